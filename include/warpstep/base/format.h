@@ -1,0 +1,22 @@
+/* Numbers as people read them. Results are returned by value: printf("%s", format_count(n).text). */
+#ifndef WARPSTEP_BASE_FORMAT_H
+#define WARPSTEP_BASE_FORMAT_H
+
+#include <stdint.h>
+
+struct label {
+	char text[64];
+};
+
+/* 1,412 */
+struct label format_count(uint64_t count);
+/* 520 B, 28 KiB, 3.2 KiB, 1.5 MiB */
+struct label format_bytes(uint64_t bytes);
+/* 50%, 66.7% */
+struct label format_percent(double percent);
+/* 840 ns, 12.3 us, 4.56 ms */
+struct label format_seconds(double seconds);
+/* 1 block, 1,024 blocks; for nouns whose plural adds an s */
+struct label format_plural(uint64_t count, const char *noun);
+
+#endif

@@ -1,0 +1,26 @@
+/* A growing string. Zero-initialised is empty. */
+#ifndef WARPSTEP_BASE_TEXT_H
+#define WARPSTEP_BASE_TEXT_H
+
+#include <stdarg.h>
+#include <stddef.h>
+
+#define PRINTF_LIKE(format_index, first_argument) __attribute__((format(printf, format_index, first_argument)))
+
+struct text {
+	char *bytes;
+	size_t length, capacity;
+};
+
+void text_append(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
+void text_append_list(struct text *text, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+void text_append_bytes(struct text *text, const char *bytes, size_t length);
+/* Never NULL. Valid until the text changes. */
+const char *text_string(const struct text *text);
+void text_clear(struct text *text);
+void text_free(struct text *text);
+
+/* Overwrites control characters other than newline (C0, DEL and UTF-8's C1) with '?'. */
+void text_disarm(char *string);
+
+#endif

@@ -1,0 +1,65 @@
+#include "warpstep/base/format.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+struct label format_count(uint64_t count)
+{
+	struct label label = {0};
+	char digits[24];
+	int length = snprintf(digits, sizeof digits, "%" PRIu64, count);
+	char *out = label.text;
+
+	for (int i = 0; i < length; i++) {
+		if (i > 0 && (length - i) % 3 == 0)
+			*out++ = ',';
+		*out++ = digits[i];
+	}
+	return label;
+}
+
+/* One decimal, unless it would be 0. */
+static struct label with_unit(double value, const char *unit)
+{
+	struct label label;
+
+	snprintf(label.text, sizeof label.text, "%.*f%s", fmod(round(value * 10), 10) != 0, value, unit);
+	return label;
+}
+
+struct label format_bytes(uint64_t bytes)
+{
+	static const char *const units[] = {" B", " KiB", " MiB", " GiB"};
+	double value = (double)bytes;
+	int unit = 0;
+
+	for (; value >= 1024 && unit < 3; unit++)
+		value /= 1024;
+	return with_unit(value, units[unit]);
+}
+
+struct label format_percent(double percent)
+{
+	return with_unit(percent, "%");
+}
+
+struct label format_seconds(double seconds)
+{
+	static const char *const units[] = {"s", "ms", "us", "ns"};
+	struct label label;
+	int unit = 0;
+
+	for (; seconds < 0.9995 && unit < 3; unit++)
+		seconds *= 1000;
+	snprintf(label.text, sizeof label.text, "%.*f %s", (seconds < 99.95) + (seconds < 9.995), seconds, units[unit]);
+	return label;
+}
+
+struct label format_plural(uint64_t count, const char *noun)
+{
+	struct label label;
+
+	snprintf(label.text, sizeof label.text, "%.26s %s%s", format_count(count).text, noun, count == 1 ? "" : "s");
+	return label;
+}

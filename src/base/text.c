@@ -1,0 +1,71 @@
+#include "warpstep/base/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "warpstep/base/alloc.h"
+
+/* Lengthens the text and returns where the new bytes go. */
+static char *extend(struct text *text, size_t length)
+{
+	if (text->length + length >= text->capacity) {
+		text->capacity = (text->length + length) * 2 + 64;
+		text->bytes = alloc_resize(text->bytes, text->capacity, 1);
+	}
+	text->length += length;
+	text->bytes[text->length] = '\0';
+	return text->bytes + text->length - length;
+}
+
+void text_append_list(struct text *text, const char *format, va_list arguments)
+{
+	va_list measured;
+
+	va_copy(measured, arguments);
+	int length = vsnprintf(NULL, 0, format, measured);
+	va_end(measured);
+	if (length > 0)
+		vsnprintf(extend(text, (size_t)length), (size_t)length + 1, format, arguments);
+}
+
+void text_append(struct text *text, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	text_append_list(text, format, arguments);
+	va_end(arguments);
+}
+
+void text_append_bytes(struct text *text, const char *bytes, size_t length)
+{
+	memcpy(extend(text, length), bytes, length);
+}
+
+const char *text_string(const struct text *text)
+{
+	return text->bytes ? text->bytes : "";
+}
+
+void text_clear(struct text *text)
+{
+	text->length = 0;
+	extend(text, 0);
+}
+
+void text_free(struct text *text)
+{
+	free(text->bytes);
+	*text = (struct text){0};
+}
+
+void text_disarm(char *string)
+{
+	for (unsigned char *at = (unsigned char *)string; *at; at++) {
+		if ((*at < ' ' && *at != '\n') || *at == 0x7f)
+			*at = '?';
+		else if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] <= 0x9f)
+			at[0] = at[1] = '?';
+	}
+}
