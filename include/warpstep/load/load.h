@@ -1,0 +1,49 @@
+/* From scenario text, plus changes made by flags or live edits, to the model. */
+#ifndef WARPSTEP_LOAD_LOAD_H
+#define WARPSTEP_LOAD_LOAD_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "warpstep/base/diagnostic.h"
+#include "warpstep/base/text.h"
+#include "warpstep/model/scenario.h"
+
+/* Scenario text and what to call it in messages. Empty text is refused; see source_stock. */
+struct source {
+	char *name;
+	struct text text;
+	bool is_file; /* `name` is a path that can be read again */
+};
+
+/*
+ * One changed key: "gpu", "seed", "hardware.latency.dram", a kernel key such as "block" (every kernel), or
+ * "kernels.NAME.block" (one kernel, by name or by number from 0). The value is spelled as in a file.
+ */
+struct override {
+	const char *key, *value;
+	const char *origin; /* for messages, as in "--block"; NULL: the key */
+};
+
+/* Later ones win. */
+struct overrides {
+	const struct override *items;
+	size_t count;
+};
+
+/* Opens a path, "-" or a built-in name. */
+bool source_open(const char *name, struct source *source, struct diagnostic *problem);
+/* The scenario that flags alone modify: one kernel with a stock program. */
+struct source source_stock(void);
+struct source source_from_string(const char *name, const char *yaml);
+void source_free(struct source *source);
+
+/* On failure `scenario` is left empty. Safe to call from several threads. */
+bool load_scenario(const struct source *source, struct overrides overrides, struct scenario *scenario,
+                   struct diagnostic *problem);
+
+/* Appends YAML that loads, without overrides, to the same scenario. */
+bool load_write_scenario(const struct source *source, struct overrides overrides, struct text *yaml,
+                         struct diagnostic *problem);
+
+#endif

@@ -1,0 +1,46 @@
+/* One kernel launch, as the scenario states it. It may be one that the GPU refuses: see occupancy.h. */
+#ifndef WARPSTEP_MODEL_KERNEL_H
+#define WARPSTEP_MODEL_KERNEL_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "warpstep/model/gpu.h"
+#include "warpstep/model/program.h"
+
+enum carveout_kind { CARVEOUT_MAXIMUM, CARVEOUT_BYTES, CARVEOUT_PERCENT };
+
+struct carveout {
+	enum carveout_kind kind;
+	uint32_t value;
+};
+
+struct kernel {
+	char *name;
+	struct dim3 grid, block;
+	uint32_t registers;             /* per thread; 0 sets no limit */
+	uint32_t shared, static_shared; /* bytes per block */
+	bool shared_opt_in;
+	struct carveout carveout;
+	uint32_t barriers;
+	struct dim3 cluster; /* 1x1x1 without clusters */
+	bool cooperative;
+
+	char *stream;  /* NULL: the legacy default stream */
+	char *process; /* NULL: the first, unnamed process */
+	int32_t priority;
+	uint64_t at;   /* cycle */
+	bool is_child; /* another kernel's program launches it, so the host does not; never its own ancestor */
+
+	struct program program;
+};
+
+/* Saturates at UINT64_MAX. */
+static inline uint64_t dim3_volume(struct dim3 size)
+{
+	uint64_t volume = 0;
+
+	return __builtin_mul_overflow((uint64_t)size.x * size.y, (uint64_t)size.z, &volume) ? UINT64_MAX : volume;
+}
+
+#endif

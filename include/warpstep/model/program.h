@@ -1,0 +1,133 @@
+/*
+ * What a warp issues and what depends on what, in a flat form with branch targets. No values are computed.
+ * Scenario programs and imported machine code both compile to it. Running off the end exits the warp.
+ */
+#ifndef WARPSTEP_MODEL_PROGRAM_H
+#define WARPSTEP_MODEL_PROGRAM_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "warpstep/model/gpu.h"
+
+enum {
+	PROGRAM_MAX_LENGTH = 30000,
+	PROGRAM_MAX_NAMES = 384,   /* 255 registers, and the uniform and predicate files */
+	PROGRAM_MAX_DEPTH = 16,    /* nested repeat, if and work */
+	PROGRAM_MAX_COUNTERS = 16, /* named by signal and wait, in the whole scenario */
+	PROGRAM_MAX_QUEUES = 16,   /* work loops in one program */
+	NAME_SET_WORDS = PROGRAM_MAX_NAMES / 64,
+	RATE_ONE = 10000, /* rates are in hundredths of a percent */
+};
+
+enum op {
+	OP_MATH,   /* on `pipe` */
+	OP_SIMPLE, /* takes an issue slot and no pipe; a result has the integer latency */
+	OP_SHUFFLE,
+	OP_LOAD_GLOBAL,
+	OP_STORE_GLOBAL,
+	OP_ATOMIC_GLOBAL, /* with or without a result */
+	OP_LOAD_SHARED,
+	OP_STORE_SHARED,
+	OP_ATOMIC_SHARED,
+	OP_FENCE, /* waits for the warp's earlier memory accesses */
+	OP_BARRIER,
+	OP_SLEEP,  /* for `count` cycles, at least 1 */
+	OP_EXIT,   /* ends the active lanes */
+	OP_IF,     /* `target`: its OP_ELSE, or its OP_END_IF */
+	OP_BRANCH, /* machine code: goes to `target` by `branch` */
+	OP_SIGNAL, /* adds 1 to `counter`, once per block: warp 0 does it */
+	OP_WAIT,   /* spins until `counter` reaches `count.low`; 0 stands for the kernel's number of blocks */
+	OP_GRID_SYNC,
+	OP_WORK,   /* the block draws one of `count.low` items from queue `counter`, or goes past `target`, its end */
+	OP_LAUNCH, /* launches kernel number `target`, once per block: warp 0 does it */
+	OP_JOIN,   /* waits for the block's children */
+	/* The rest take no issue slot. */
+	OP_ELSE, /* `target`: its OP_END_IF */
+	OP_END_IF,
+	OP_REPEAT,     /* `count` times; `target`: its OP_END_REPEAT */
+	OP_END_REPEAT, /* `target`: its OP_REPEAT */
+	OP_END_WORK,   /* `target`: its OP_WORK */
+};
+
+/* Operand names, as bits. */
+struct name_set {
+	uint64_t words[NAME_SET_WORDS];
+};
+
+/* Inclusive. When the ends differ, each block (or work item) draws its value from the seed. */
+struct range {
+	uint32_t low, high;
+};
+
+enum subject { SUBJECT_LANE, SUBJECT_THREAD, SUBJECT_WARP, SUBJECT_BLOCK, SUBJECT_SM };
+enum comparison { COMPARE_LESS, COMPARE_AT_MOST, COMPARE_EQUAL, COMPARE_UNEQUAL, COMPARE_AT_LEAST, COMPARE_GREATER };
+
+/* subject % modulus <comparison> value */
+struct condition {
+	enum subject subject;
+	uint32_t modulus; /* 0: none */
+	enum comparison comparison;
+	uint32_t value;
+};
+
+struct access {
+	uint32_t bytes;          /* per thread: 1, 2, 4, 8 or 16 */
+	uint32_t sectors_x100;   /* mean per warp, times 100; 0: coalesced, so it follows from the active lanes */
+	uint32_t ways_x100;      /* shared: bank conflict. Atomics: lanes on the one contended address. 0: none */
+	uint32_t l1_hit, l2_hit; /* of RATE_ONE; l2_hit is a share of what missed L1 */
+	uint32_t stride;         /* bytes between the addresses of consecutive warps; 0: spread over all channels */
+	bool free;               /* a load that takes no issue slot, for textbook machines */
+};
+
+/* How often machine code took a branch, over the whole recorded launch. */
+struct branch {
+	uint64_t executed, taken;
+};
+
+struct instruction {
+	enum op op;
+	enum math_pipe pipe;
+	struct name_set reads, writes;
+	uint32_t target;
+	uint32_t depth; /* enclosing repeat, if and work; an opener, its else and its end share one depth */
+	uint32_t counter;
+	uint32_t lanes; /* machine code: mean active lanes. 0: the warp's own mask */
+	struct range count;
+	struct condition condition;
+	struct access access;
+	struct branch branch;
+
+	char *mnemonic; /* "ffma" */
+	char *text;     /* "ffma sum, a, sum", without indentation or comment */
+	char *comment;  /* "" when there is none */
+};
+
+/* One instruction per line of the code view, so "line N" is code[N - 1]. */
+struct program {
+	struct instruction *code;
+	uint32_t length;
+	char **names; /* of the operands, by bit */
+	uint32_t name_count;
+	bool machine_code;
+};
+
+static inline bool name_set_has(const struct name_set *set, uint32_t name)
+{
+	return set->words[name / 64] >> name % 64 & 1;
+}
+
+static inline void name_set_add(struct name_set *set, uint32_t name)
+{
+	set->words[name / 64] |= UINT64_C(1) << name % 64;
+}
+
+static inline bool instruction_takes_slot(const struct instruction *instruction)
+{
+	return instruction->op < OP_ELSE && !instruction->access.free;
+}
+
+bool program_uses(const struct program *program, enum op op);
+void program_free(struct program *program);
+
+#endif

@@ -1,0 +1,34 @@
+/* A GPU and the work given to it. The simulation is a function of this and the cycle. */
+#ifndef WARPSTEP_MODEL_SCENARIO_H
+#define WARPSTEP_MODEL_SCENARIO_H
+
+#include <stdint.h>
+
+#include "warpstep/model/gpu.h"
+#include "warpstep/model/kernel.h"
+
+enum { SCENARIO_MAX_KERNELS = 256, SCENARIO_MAX_DEBUGGER_STOPS = 16 };
+
+/* The latest cycle that a scenario or a flag may name. Sums over all warps then stay within 64 bits. */
+#define SCENARIO_MAX_CYCLE UINT64_C(1000000000000)
+
+/* A breakpoint: every block is saved at `at`, and restored `duration` cycles after the last is out. */
+struct debugger_stop {
+	uint64_t at, duration;
+};
+
+struct scenario {
+	char *title; /* "" when there is none */
+	struct gpu gpu;
+	uint64_t seed;
+	struct kernel *kernels;
+	uint32_t kernel_count; /* at least 1, and at least one is no child */
+	char *counter_names[PROGRAM_MAX_COUNTERS];
+	uint32_t counter_count;
+	struct debugger_stop debugger_stops[SCENARIO_MAX_DEBUGGER_STOPS]; /* in rising order */
+	uint32_t debugger_stop_count;
+};
+
+void scenario_free(struct scenario *scenario);
+
+#endif

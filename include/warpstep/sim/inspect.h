@@ -1,0 +1,205 @@
+/* Read-only pictures of the simulator at its current cycle, with the cause of every wait. */
+#ifndef WARPSTEP_SIM_INSPECT_H
+#define WARPSTEP_SIM_INSPECT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "warpstep/model/occupancy.h"
+#include "warpstep/model/warp_state.h"
+#include "warpstep/sim/sim.h"
+
+#define SIM_NONE UINT32_MAX
+
+enum { RECENT_CYCLES = 64 };
+
+struct address_range {
+	uint32_t start, size;
+};
+
+/* What a warp's next instruction needs to be free. The first MATH_PIPE_COUNT are the math pipes. */
+enum port { PORT_LG_QUEUE = MATH_PIPE_COUNT, PORT_MIO_QUEUE, PORT_TEX_QUEUE, PORT_NONE, PORT_COUNT };
+
+enum memory_level { LEVEL_NONE, LEVEL_SHARED, LEVEL_L1, LEVEL_L2, LEVEL_DRAM };
+
+enum warp_cause {
+	CAUSE_NONE,    /* selected, or eligible and passed over */
+	CAUSE_RESULT,  /* `operand`, from `source_pc` */
+	CAUSE_PORT,    /* `port` is busy or full */
+	CAUSE_BARRIER, /* `have` of `need` warps have arrived; once all have, `until` is the release */
+	CAUSE_SLEEP,
+	CAUSE_BRANCH,
+	CAUSE_ACCESSES,  /* at a fence or the end, with memory accesses outstanding */
+	CAUSE_COUNTER,   /* spins until `counter` reaches `need`; it stands at `have` */
+	CAUSE_GRID_SYNC, /* spins: `have` of `need` blocks have arrived */
+	CAUSE_WORK,      /* its block is drawing a work item */
+	CAUSE_CHILDREN,  /* `need` child launches of its block are unfinished */
+};
+
+enum warp_phase {
+	WARP_ABSENT,   /* the slot is free */
+	WARP_INACTIVE, /* its block is starting, or being saved or restored */
+	WARP_ACTIVE,
+	WARP_EXITED, /* the slot stays taken until the block ends */
+};
+
+/* Warp slot s belongs to scheduler s % schedulers. Below `phase`, only an active warp's fields are set. */
+struct warp_info {
+	uint32_t kernel, block_slot;
+	uint32_t index;                 /* in its block */
+	struct address_range registers; /* in its sub-partition's file; size 0 where the SM has one pool */
+	enum warp_phase phase;
+
+	enum warp_state state;
+	uint32_t pc;         /* of the instruction it issues now or waits to issue; the program's length past the end */
+	uint32_t second_pc;  /* dual-issued with it, or SIM_NONE */
+	uint32_t lanes;      /* active for that instruction */
+	uint32_t threads;    /* lanes that hold a thread at all */
+	uint64_t last_issue; /* cycle, or SIM_NEVER */
+
+	enum warp_cause cause;
+	uint64_t until;          /* first cycle on which the cause no longer holds; SIM_NEVER when others decide */
+	uint32_t source_pc;      /* the instruction behind the wait: a producer, or the bar, sleep or wait itself */
+	uint64_t source_cycle;   /* when that issued */
+	uint32_t operand;        /* index in program.names, or SIM_NONE */
+	enum memory_level level; /* where a loaded result comes from */
+	enum port port;
+	uint32_t counter; /* index in scenario.counter_names */
+	uint64_t have, need;
+};
+
+enum pick_rule {
+	PICK_NO_WARPS,
+	PICK_NONE_ELIGIBLE,
+	PICK_STILL_ISSUING,      /* a slow scheduler is busy with its last instruction until `free_at` */
+	PICK_NONE_IN_ACTIVE_SET, /* two-level: the eligible warps are all pending */
+	PICK_ONLY_ELIGIBLE,
+	PICK_GREEDY, /* it issued last and is still eligible */
+	PICK_OLDEST,
+	PICK_YOUNGEST,
+	PICK_NEXT_IN_TURN,
+};
+
+/* Masks have a bit per warp slot of the SM. */
+struct scheduler_info {
+	uint64_t active, eligible; /* `eligible` includes the selected warp */
+	uint64_t active_set;       /* two-level policy only */
+	uint32_t selected;         /* warp slot, or SIM_NONE */
+	enum pick_rule rule;
+	uint64_t free_at;
+	uint32_t slots, free_slots;
+	uint32_t register_file, registers_used; /* both 0 where the SM has one pool */
+	uint64_t port_free_at[PORT_COUNT];
+	uint64_t last_issue;          /* cycle, or SIM_NEVER */
+	int8_t recent[RECENT_CYCLES]; /* block slot that issued i cycles ago, or -1 */
+};
+
+enum block_phase { BLOCK_ABSENT, BLOCK_STARTING, BLOCK_RUNNING, BLOCK_SAVING, BLOCK_RESTORING };
+enum eviction { EVICTION_NONE, EVICTION_CHILD, EVICTION_DEBUGGER, EVICTION_TIME_SLICE };
+
+struct block_info {
+	enum block_phase phase;
+	uint32_t kernel;
+	uint64_t index;
+	uint64_t placed_at;   /* on this SM */
+	uint64_t phase_until; /* when starting, saving or restoring ends */
+	struct address_range shared;
+	struct address_range registers; /* `start` counts only where the SM has one pool */
+	uint64_t warp_slots;            /* mask */
+	uint32_t warps, live_warps, warps_at_barrier;
+	uint32_t progress_pct;  /* how far its warps are through the program */
+	uint32_t work_item;     /* SIM_NONE outside a work loop */
+	enum eviction eviction; /* why it is being saved, or last was */
+	uint32_t previous_sm;   /* where it was before that, or SIM_NONE */
+};
+
+/* A preempted block, whose registers and shared memory are in device memory. */
+struct saved_block_info {
+	uint32_t kernel, sm;
+	uint64_t index, saved_at;
+	uint32_t bytes;
+	enum eviction eviction;
+};
+
+struct sm_info {
+	uint32_t block_slots;                           /* mask of those in use; slot 0 is block A */
+	uint32_t active_warps, eligible_warps, issuing; /* on this cycle */
+	uint32_t used[RESOURCE_COUNT], capacity[RESOURCE_COUNT];
+	uint32_t largest_shared_hole;
+	uint64_t blocks_finished, issue_cycles, active_cycles, warp_cycles;
+	uint64_t last_issue, last_block_event; /* cycles, or SIM_NEVER */
+};
+
+/* Why a kernel's next block is not on an SM. */
+enum hold {
+	HOLD_NONE,           /* it has no block waiting */
+	HOLD_NOT_LAUNCHED,   /* the host launches it at `until`; for a child, no parent has yet */
+	HOLD_STREAM,         /* `other` is ahead of it in its stream */
+	HOLD_DEFAULT_STREAM, /* it or `other` is in the legacy default stream, which overlaps with nothing */
+	HOLD_LAUNCH_LATENCY, /* on its way until `until` */
+	HOLD_PROCESS,        /* `other`'s process has the GPU, or is taking it over; its slice ends at `until` */
+	HOLD_DEBUGGER,
+	HOLD_KERNEL_AHEAD, /* `other` is ahead in the queue and still has blocks to place */
+	HOLD_PRIORITY,     /* `other` is more urgent and still has blocks to place */
+	HOLD_KERNEL_LIMIT, /* the GPU already runs as many kernels as it can */
+	HOLD_RESOURCE,     /* `resource`: it needs `need`, and `sm`, the nearest to fitting, has `have` */
+	HOLD_ASSIGNED_SM,  /* static placement: as HOLD_RESOURCE, on the one `sm` that it was dealt to */
+	HOLD_CLUSTER,      /* `need` blocks must start in one GPC; the best has room for `have` */
+	HOLD_COOPERATIVE,  /* all `need` blocks must start together; there is room for `have` */
+	HOLD_DISPATCH,     /* it fits, and is placed at `until`: blocks leave the queue one at a time */
+};
+
+/* Why one more block of a kernel does not fit on one SM. */
+struct shortage {
+	uint32_t resources;     /* mask of enum resource; 0 when it fits */
+	enum resource resource; /* the one to name first */
+	uint32_t need, have;    /* of that; `have` is the most that the block could use */
+	uint32_t free_in_all;   /* above `have` when the rest lies in holes or in other sub-partitions */
+};
+
+struct kernel_info {
+	uint64_t blocks; /* for a child, over its launches so far */
+	uint64_t queued, resident, saved, finished;
+	uint64_t next_block; /* lowest queued index */
+	uint64_t start, end; /* first placement, and last retirement; SIM_NEVER until then */
+	enum hold hold;
+	uint32_t other, sm;
+	uint64_t until, need, have;
+	struct shortage shortage; /* for HOLD_RESOURCE and HOLD_ASSIGNED_SM */
+};
+
+/* Sums up to and including the current cycle. Divide as Nsight Compute does: by active cycles. */
+struct sim_totals {
+	uint64_t instructions, thread_instructions;
+	uint64_t state_cycles[WARP_STATE_COUNT]; /* [WARP_SELECTED] is also the cycles on which a scheduler issued */
+	uint64_t warp_cycles;                    /* counted apart, and equal to the sum of those */
+	uint64_t sm_active_cycles, scheduler_active_cycles; /* with at least one active warp, summed over the GPU */
+	uint64_t dram_bytes, l2_bytes;
+	uint64_t preemptions;
+};
+
+/* Stalls are charged to the instruction that waited to issue. */
+struct line_totals {
+	uint64_t issued;
+	uint64_t state_cycles[WARP_STATE_COUNT];
+};
+
+/* `slot` is below schedulers x gpu_slots_per_scheduler(). */
+struct warp_info sim_warp(const struct sim *sim, uint32_t sm, uint32_t slot);
+struct scheduler_info sim_scheduler(const struct sim *sim, uint32_t sm, uint32_t scheduler);
+/* `slot` is below GPU_MAX_BLOCKS_PER_SM. */
+struct block_info sim_block(const struct sim *sim, uint32_t sm, uint32_t slot);
+struct sm_info sim_sm(const struct sim *sim, uint32_t sm);
+struct kernel_info sim_kernel(const struct sim *sim, uint32_t kernel);
+struct shortage sim_shortage(const struct sim *sim, uint32_t sm, uint32_t kernel);
+/* Under static placement, the blocks still waiting for this SM. Otherwise 0. */
+uint64_t sim_backlog(const struct sim *sim, uint32_t sm);
+uint32_t sim_saved_count(const struct sim *sim);
+struct saved_block_info sim_saved_block(const struct sim *sim, uint32_t index);
+/* The last cycle on which a block arrived, changed phase or left, or a kernel was launched. */
+uint64_t sim_last_block_event(const struct sim *sim);
+struct sim_totals sim_totals(const struct sim *sim);
+/* Fills program.length + 1 entries; the last is for warps past the end. */
+void sim_line_totals(const struct sim *sim, uint32_t kernel, struct line_totals *lines);
+
+#endif
