@@ -1,0 +1,20 @@
+/* Characters: UTF-8 in and out, their width in columns, and their stand-ins in ASCII. None depends on the locale. */
+#ifndef WARPSTEP_UI_GLYPH_H
+#define WARPSTEP_UI_GLYPH_H
+
+#include <stdint.h>
+
+#include "warpstep/base/text.h"
+
+struct glyph {
+	uint32_t code; /* safe to print; 0 for an invisible character, which is left out */
+	int bytes;     /* at least 1 */
+	int columns;   /* 0, 1 or 2 */
+};
+
+/* The first character of a string that is not empty. */
+struct glyph glyph_read(const char *string);
+void glyph_write(uint32_t code, struct text *out);
+char glyph_ascii(uint32_t code);
+
+#endif

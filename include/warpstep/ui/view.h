@@ -1,0 +1,61 @@
+/* The six views. What each draws is a function of the scenario, the cycle, the context and the pane's size. */
+#ifndef WARPSTEP_UI_VIEW_H
+#define WARPSTEP_UI_VIEW_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "warpstep/report/selection.h"
+#include "warpstep/sim/history.h"
+#include "warpstep/ui/canvas.h"
+
+enum view_id { VIEW_GPU, VIEW_SM, VIEW_TIMELINE, VIEW_CODE, VIEW_OCCUPANCY, VIEW_STATS, VIEW_COUNT };
+
+/* How many cycles a column of the timeline covers. The last shows blocks against SMs, for the whole run. */
+enum timeline_zoom { ZOOM_CYCLES, ZOOM_4_CYCLES, ZOOM_16_CYCLES, ZOOM_BLOCKS };
+
+/* Zero-initialised is how every view starts. */
+struct view_state {
+	enum timeline_zoom zoom;
+	uint32_t code_line; /* the line, from 1, that the code view was scrolled to; 0 follows the selected warp */
+};
+
+struct view_context {
+	struct history *history;    /* views read it at its cursor, and never move that */
+	struct selection selection; /* in range for the history's scenario: see view_clamp_selection */
+	struct view_state state;
+	bool quiet; /* leaves out the sentences that narrate, as under a lesson's caption */
+};
+
+enum view_move {
+	MOVE_UP,
+	MOVE_DOWN,
+	MOVE_NEXT_GROUP, /* Tab */
+	MOVE_PREVIOUS_GROUP,
+};
+
+struct view {
+	const char *name;  /* for --view: "gpu" */
+	const char *title; /* for its tab: "GPU" */
+	/* For the help: what the view shows, what Up and Down do, what Tab does, and what counts as an event. */
+	const char *summary, *arrows_help, *tab_help, *event_help;
+	/* Draws on a blank pane of any size, and marks what can be clicked. */
+	void (*draw)(const struct view_context *context, struct pane pane);
+	void (*move)(struct view_context *context, enum view_move move);
+	/* The last cycle, up to the simulator's own, on which something happened in this view; or SIM_NEVER. */
+	uint64_t (*last_event)(const struct view_context *context, const struct sim *sim);
+};
+
+extern const struct view views[VIEW_COUNT];
+
+/* Enter and Escape. Each may change the context, and returns the view to show next. */
+enum view_id view_zoom_in(enum view_id view, struct view_context *context);
+enum view_id view_zoom_out(enum view_id view, struct view_context *context);
+
+/* What a view marks as selected, and so what "why?" should explain there. */
+struct selection view_subject(enum view_id view, const struct view_context *context);
+
+/* Brings every field into range, as after the scenario has changed. */
+struct selection view_clamp_selection(const struct scenario *scenario, struct selection selection);
+
+#endif

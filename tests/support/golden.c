@@ -1,0 +1,51 @@
+#include "support/golden.h"
+
+#include <stdlib.h>
+
+#include "support/test.h"
+#include "warpstep/base/file.h"
+#include "warpstep/ui/writer.h"
+
+enum { GOLDEN_MAX_BYTES = 1 << 20 };
+
+static void compare_lines(const char *path, const char *expected, const char *actual)
+{
+	for (int line = 1; *expected || *actual; line++) {
+		size_t wanted = strcspn(expected, "\n"), got = strcspn(actual, "\n");
+
+		if (wanted != got || memcmp(expected, actual, got + 1) != 0)
+			fail_msg("%s:%d differs (UPDATE_GOLDEN=1 accepts it)\nexpected: %.*s\n  actual: %.*s", path,
+			         line, (int)wanted, expected, (int)got, actual);
+		expected += wanted + (expected[wanted] == '\n');
+		actual += got + (actual[got] == '\n');
+	}
+}
+
+void assert_golden(const char *path, const char *actual)
+{
+	struct text content = {0};
+	struct diagnostic problem;
+	bool done;
+
+	if (getenv("UPDATE_GOLDEN")) {
+		text_append(&content, "%s", actual);
+		done = file_write(path, &content, &problem);
+	} else {
+		done = file_read(path, GOLDEN_MAX_BYTES, &content, &problem);
+	}
+	if (!done)
+		fail_msg("%s", problem.text);
+	compare_lines(path, text_string(&content), actual);
+	text_free(&content);
+}
+
+void assert_golden_canvas(const char *path, const struct canvas *canvas)
+{
+	struct text frame = {0};
+
+	write_text(canvas, &frame);
+	text_append(&frame, "-- roles --\n");
+	write_roles(canvas, &frame);
+	assert_golden(path, text_string(&frame));
+	text_free(&frame);
+}
