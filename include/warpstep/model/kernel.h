@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "warpstep/model/gpu.h"
+#include "warpstep/model/measured.h"
 #include "warpstep/model/program.h"
 
 enum carveout_kind { CARVEOUT_MAXIMUM, CARVEOUT_BYTES, CARVEOUT_PERCENT };
@@ -33,6 +34,7 @@ struct kernel {
 	bool is_child; /* another kernel's program launches it, so the host does not; never its own ancestor */
 
 	struct program program;
+	struct measured measured; /* an imported report's results, for display only */
 };
 
 /* Saturates at UINT64_MAX. */
