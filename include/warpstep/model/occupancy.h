@@ -17,7 +17,42 @@ enum resource {
 	RESOURCE_COUNT
 };
 
+struct resource_name {
+	const char *id;     /* the JSON key: "shared" */
+	const char *label;  /* a heading: "Shared memory" */
+	const char *noun;   /* in a sentence: "shared memory" */
+	const char *nsight; /* "Block Limit Shared Mem" */
+};
+
+extern const struct resource_name resource_names[RESOURCE_COUNT];
+
 #define OCCUPANCY_NO_LIMIT UINT32_MAX
+
+enum { MAX_BARRIERS_PER_BLOCK = 16 };
+
+/* Why a launch cannot happen, in the order that a programmer would meet them. See launch_error.h. */
+enum launch_fault {
+	FAULT_NONE,
+	FAULT_NO_CHILD_LAUNCHES,
+	FAULT_NO_JOIN,
+	FAULT_NO_CLUSTERS,
+	FAULT_STATIC_SHARED,
+	FAULT_BARRIER_NUMBER,
+	FAULT_THREAD_REGISTERS,
+	FAULT_BLOCK_SHAPE,
+	FAULT_BLOCK_THREADS,
+	FAULT_GRID_SHAPE,
+	FAULT_SHARED_OPT_IN,
+	FAULT_SHARED,
+	FAULT_BLOCK_REGISTERS,
+	FAULT_BARRIER_POOL,
+	FAULT_CLUSTER_SIZE,
+	FAULT_CLUSTER_GRID,
+	FAULT_CLUSTER_GPC,
+	FAULT_NO_COOPERATIVE,
+	FAULT_COOPERATIVE_GRID,
+	FAULT_COUNT,
+};
 
 /* What one block takes from an SM, after rounding. */
 struct footprint {
@@ -36,8 +71,22 @@ struct occupancy {
 	uint32_t warps_per_sm;
 	double percent;
 	double waves;
+	enum launch_fault fault;
 };
 
 struct occupancy occupancy_of(const struct gpu *gpu, const struct kernel *kernel);
+
+/* The smallest of the limits. It is `blocks_per_sm` unless the launch fails. */
+uint32_t occupancy_tightest_limit(const struct occupancy *occupancy);
+bool occupancy_limited_by(const struct occupancy *occupancy, enum resource resource);
+
+/* The registers that the launch check charges a block, whose warps it pads. */
+uint64_t occupancy_checked_registers(const struct gpu *gpu, const struct kernel *kernel);
+/* The most static plus dynamic shared memory that a block may ask for. */
+uint32_t occupancy_shared_cap(const struct gpu *gpu, bool opted_in);
+/* How many blocks the largest GPC holds. */
+uint64_t occupancy_gpc_blocks(const struct gpu *gpu, uint32_t blocks_per_sm);
+/* How many blocks the whole GPU holds, when they come in clusters of `cluster` that each stay in one GPC. */
+uint64_t occupancy_gpu_blocks(const struct gpu *gpu, uint32_t blocks_per_sm, uint64_t cluster);
 
 #endif

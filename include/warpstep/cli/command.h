@@ -1,0 +1,81 @@
+/* What a command is, and the parsed command line that it gets. The table of commands is in commands.c. */
+#ifndef WARPSTEP_CLI_COMMAND_H
+#define WARPSTEP_CLI_COMMAND_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "warpstep/base/diagnostic.h"
+#include "warpstep/load/load.h"
+
+enum exit_status {
+	EXIT_OK = 0,
+	EXIT_FAILED = 1,    /* a valid scenario that fails */
+	EXIT_BAD_INPUT = 2, /* also bad usage, and output that cannot be written */
+};
+
+/* Help, the man page and the shell completions are all made from these. */
+struct flag {
+	const char *name;    /* "--view" */
+	const char *value;   /* "NAME"; NULL for a switch. "FILE" completes to paths */
+	const char *help;    /* a phrase without a full stop */
+	const char *choices; /* "text ansi svg", which the parser enforces; or NULL */
+};
+
+enum operands {
+	OPERANDS_NONE,
+	OPERANDS_SCENARIO,  /* [SCENARIO] */
+	OPERANDS_SCENARIOS, /* SCENARIO... */
+	OPERANDS_FILES,     /* FILE... */
+	OPERANDS_GPU,       /* [GPU] */
+	OPERANDS_RECORDING, /* RECORDING */
+	OPERANDS_LESSON,    /* LESSON */
+};
+
+struct given_flag {
+	const char *name, *value; /* a switch's value is "" */
+};
+
+struct arguments {
+	const char **operands;
+	size_t operand_count;
+	struct given_flag *flags; /* the command's own, in order */
+	size_t flag_count;
+	struct overrides overrides; /* from --gpu, --block, --set and the like, in order */
+};
+
+struct command {
+	const char *name;    /* "" for the visualizer */
+	const char *summary; /* a phrase without a full stop, of at most 66 columns */
+	const char *details; /* optional paragraphs for its --help, separated by newlines */
+	enum operands operands;
+	bool scenario_flags;      /* takes --gpu, --block, --set and the like */
+	const struct flag *flags; /* ended by {0}; or NULL */
+	enum exit_status (*run)(const struct arguments *arguments);
+};
+
+/* Each is defined in the file of its name. */
+extern const struct command visualize_command, frame_command, occupancy_command, run_command, sweep_command,
+        check_command, handout_command, import_command, probe_command, list_command, gpus_command;
+
+/* Ended by NULL. */
+extern const struct command *const commands[];
+
+/* The last value given, or NULL. */
+const char *argument_value(const struct arguments *arguments, const char *flag);
+/* Leaves `number` alone when the flag is absent. Digits may be grouped: 1,412 or 1_412. */
+bool argument_number(const struct arguments *arguments, const char *flag, uint64_t least, uint64_t most,
+                     uint64_t *number, struct diagnostic *problem);
+
+/* Opens the operand, or the stock scenario when there is none. Free it after a success. */
+bool cli_open_source(const struct arguments *arguments, struct source *source, struct diagnostic *problem);
+/* The same, loaded with the flags' overrides. */
+bool cli_load_scenario(const struct arguments *arguments, struct scenario *scenario, struct diagnostic *problem);
+
+/* Prints the problem on standard error, and returns EXIT_BAD_INPUT. */
+enum exit_status cli_refuse(const struct diagnostic *problem);
+/* Writes to standard output and frees the text. main reports a failed write. */
+void cli_print(struct text *text);
+
+#endif
