@@ -57,7 +57,7 @@ struct command {
 
 /* Each is defined in the file of its name. */
 extern const struct command visualize_command, frame_command, occupancy_command, run_command, sweep_command,
-        check_command, handout_command, import_command, probe_command, list_command, gpus_command;
+	check_command, handout_command, import_command, probe_command, list_command, gpus_command;
 
 /* Ended by NULL. */
 extern const struct command *const commands[];
@@ -77,5 +77,7 @@ bool cli_load_scenario(const struct arguments *arguments, struct scenario *scena
 enum exit_status cli_refuse(const struct diagnostic *problem);
 /* Writes to standard output and frees the text. main reports a failed write. */
 void cli_print(struct text *text);
+/* Whether the locale is UTF-8. */
+bool cli_unicode(void);
 
 #endif

@@ -1,0 +1,150 @@
+#include "warpstep/report/occupancy_report.h"
+
+#include "warpstep/model/cliff.h"
+#include "warpstep/model/launch_error.h"
+#include "warpstep/report/json.h"
+#include "warpstep/report/occupancy_notes.h"
+#include "warpstep/report/prose.h"
+
+enum { ARITHMETIC_COLUMN = 26 };
+
+void report_heading(const struct scenario *scenario, struct text *out)
+{
+	const struct gpu *gpu = &scenario->gpu;
+
+	prose_wrap(out, 0, scenario->title);
+	text_append(out, "%s: ", gpu->name);
+	if (gpu->major)
+		text_append(out, "compute capability %u.%u, ", gpu->major, gpu->minor);
+	text_append(out, "%s%s\n", format_plural(gpu->sms, "SM").text,
+	            gpu->rules == RULES_TEXTBOOK ? ", textbook rules" : "");
+}
+
+void report_launch(const struct kernel *kernel, struct text *out)
+{
+	text_append(out, "%s block%s of %s thread%s", format_dim3(kernel->grid).text,
+	            dim3_volume(kernel->grid) == 1 ? "" : "s", format_dim3(kernel->block).text,
+	            dim3_volume(kernel->block) == 1 ? "" : "s");
+	if (kernel->registers)
+		text_append(out, ", %s", format_plural(kernel->registers, "register").text);
+	if (demand_of(kernel, RESOURCE_SHARED))
+		text_append(out, ", %s shared", format_bytes(demand_of(kernel, RESOURCE_SHARED)).text);
+	if (dim3_volume(kernel->cluster) != 1)
+		text_append(out, ", clusters of %s", format_dim3(kernel->cluster).text);
+	if (kernel->cooperative)
+		text_append(out, ", cooperative");
+}
+
+void report_residency(const struct gpu *gpu, const struct kernel *kernel, struct text *out)
+{
+	const struct occupancy occupancy = occupancy_of(gpu, kernel);
+
+	text_append(out, "%s per SM, %u of %s (%s), limited by ", format_plural(occupancy.blocks_per_sm, "block").text,
+	            occupancy.warps_per_sm, format_plural(gpu->warps_per_sm, "warp").text,
+	            format_percent(occupancy.percent).text);
+	occupancy_note_limiters(&occupancy, out);
+}
+
+static void write_limits(const struct gpu *gpu, const struct kernel *kernel, const struct occupancy *occupancy,
+                         struct text *out)
+{
+	text_append(out, "\n  %-13s %7s   %s\n", "Limit", "Blocks", "Arithmetic");
+	for (enum resource resource = 0; resource < RESOURCE_COUNT; resource++) {
+		const uint32_t limit = occupancy->limits[resource];
+		struct text lines = {0};
+
+		text_append(out, "%c %-13s %7s", occupancy_limited_by(occupancy, resource) ? '>' : ' ',
+		            resource_names[resource].label,
+		            limit == OCCUPANCY_NO_LIMIT ? "-" : format_count(limit).text);
+		occupancy_note_arithmetic(gpu, kernel, resource, &lines);
+		prose_flush(out, ARITHMETIC_COLUMN, &lines);
+	}
+}
+
+static void write_kernel(const struct gpu *gpu, const struct kernel *kernel, struct text *out)
+{
+	const struct occupancy occupancy = occupancy_of(gpu, kernel);
+	struct text lines = {0};
+
+	text_append(out, "\n%s: ", kernel->name);
+	report_launch(kernel, out);
+	text_append(out, "\n");
+	if (occupancy.fault)
+		occupancy_note_error(gpu, kernel, &lines);
+	else
+		report_residency(gpu, kernel, &lines);
+	prose_flush(out, 2, &lines);
+	if (!occupancy.fault || !occupancy_tightest_limit(&occupancy))
+		write_limits(gpu, kernel, &occupancy, out);
+	occupancy_note_cliffs(gpu, kernel, &lines);
+	occupancy_note_waves(gpu, kernel, &lines);
+	occupancy_note_remarks(gpu, kernel, &lines);
+	if (lines.length)
+		text_append(out, "\n");
+	prose_flush(out, 2, &lines);
+}
+
+void occupancy_report_text(const struct scenario *scenario, struct text *out)
+{
+	report_heading(scenario, out);
+	for (uint32_t i = 0; i < scenario->kernel_count; i++)
+		write_kernel(&scenario->gpu, &scenario->kernels[i], out);
+}
+
+/* For each resource that a kernel can trade, the most that it may ask for and still have `blocks` per SM. */
+static json_t *json_edges(const struct gpu *gpu, const struct kernel *kernel, uint32_t blocks)
+{
+	json_t *edges = json_object();
+
+	for (enum resource resource = RESOURCE_WARPS; resource <= RESOURCE_SHARED; resource++) {
+		uint32_t edge = 0;
+		const bool found = blocks && cliff_edge(gpu, kernel, resource, blocks, &edge);
+
+		json_object_set_new(edges, resource == RESOURCE_WARPS ? "threads" : resource_names[resource].id,
+		                    found ? json_integer(edge) : json_null());
+	}
+	return edges;
+}
+
+static json_t *json_kernel(const struct scenario *scenario, uint32_t index)
+{
+	const struct gpu *gpu = &scenario->gpu;
+	const struct kernel *kernel = &scenario->kernels[index];
+	const struct occupancy occupancy = occupancy_of(gpu, kernel);
+	const struct metrics metrics = metrics_of(scenario, index, NULL);
+	json_t *object = json_pack("{ss}", "name", kernel->name), *limits = json_object(), *limiters = json_array();
+	struct gpu textbook = *gpu;
+
+	textbook.rules = RULES_TEXTBOOK;
+	for (enum resource resource = 0; resource < RESOURCE_COUNT; resource++) {
+		const uint32_t limit = occupancy.limits[resource];
+
+		json_object_set_new(limits, resource_names[resource].id,
+		                    limit == OCCUPANCY_NO_LIMIT ? json_null() : json_integer(limit));
+		if (occupancy_limited_by(&occupancy, resource))
+			json_array_append_new(limiters, json_string(resource_names[resource].id));
+	}
+	json_set_metrics(object, &metrics, 0, METRIC_FIRST_SIMULATED);
+	json_object_set_new(object, "limits", limits);
+	json_object_set_new(object, "limited_by", limiters);
+	json_object_set_new(object, "error", json_launch_error(gpu, kernel));
+	json_object_set_new(object, "textbook_blocks_per_sm",
+	                    json_integer(occupancy_of(&textbook, kernel).blocks_per_sm));
+	json_object_set_new(object, "carveout", json_integer(occupancy.carveout));
+	json_object_set_new(object, "allocated",
+	                    json_pack("{sI sI sI}", "warps", (json_int_t)occupancy.footprint.warps, "registers",
+	                              (json_int_t)occupancy.footprint.registers, "shared",
+	                              (json_int_t)occupancy.footprint.shared));
+	json_object_set_new(object, "most_for_same_blocks", json_edges(gpu, kernel, occupancy.blocks_per_sm));
+	json_object_set_new(object, "most_for_one_more_block", json_edges(gpu, kernel, occupancy.blocks_per_sm + 1));
+	return object;
+}
+
+void occupancy_report_json(const struct scenario *scenario, struct text *out)
+{
+	json_t *kernels = json_array();
+
+	for (uint32_t i = 0; i < scenario->kernel_count; i++)
+		json_array_append_new(kernels, json_kernel(scenario, i));
+	json_write(json_pack("{so so}", "gpu", json_gpu(&scenario->gpu), "kernels", kernels), out);
+}
