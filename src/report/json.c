@@ -56,6 +56,17 @@ json_t *json_gpu(const struct gpu *gpu)
 	                 (int)gpu->sms);
 }
 
+void json_set_measured(json_t *object, const struct measured *measured)
+{
+	if (!measured->known)
+		return;
+	json_t *figures = json_object();
+
+	for_each_bit(measure, measured->known)
+		json_object_set_new(figures, measure_key((enum measure)measure), json_real(measured->values[measure]));
+	json_object_set_new(object, "measured", figures);
+}
+
 static int append(const char *bytes, size_t length, void *out)
 {
 	text_append_bytes(out, bytes, length);

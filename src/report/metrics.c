@@ -125,6 +125,15 @@ enum metric metric_find(const char *id)
 	return metric;
 }
 
+enum measure metric_measure(enum metric metric)
+{
+	enum measure measure = 0;
+
+	while (measure < MEASURE_COUNT && strcmp(measure_key(measure), metric_names[metric].id) != 0)
+		measure++;
+	return measure;
+}
+
 struct label metric_format(enum metric metric, double value)
 {
 	const uint64_t whole = (uint64_t)CLAMP(value + 0.5, 0, 1e19);

@@ -6,8 +6,6 @@
 #include "warpstep/report/occupancy_notes.h"
 #include "warpstep/report/prose.h"
 
-enum { ARITHMETIC_COLUMN = 26 };
-
 void report_heading(const struct scenario *scenario, struct text *out)
 {
 	const struct gpu *gpu = &scenario->gpu;
@@ -22,7 +20,7 @@ void report_heading(const struct scenario *scenario, struct text *out)
 
 void report_launch(const struct kernel *kernel, struct text *out)
 {
-	text_append(out, "%s block%s of %s thread%s", format_dim3(kernel->grid).text,
+	text_append(out, "\n%s: %s block%s of %s thread%s", kernel->name, format_dim3(kernel->grid).text,
 	            dim3_volume(kernel->grid) == 1 ? "" : "s", format_dim3(kernel->block).text,
 	            dim3_volume(kernel->block) == 1 ? "" : "s");
 	if (kernel->registers)
@@ -33,6 +31,7 @@ void report_launch(const struct kernel *kernel, struct text *out)
 		text_append(out, ", clusters of %s", format_dim3(kernel->cluster).text);
 	if (kernel->cooperative)
 		text_append(out, ", cooperative");
+	text_append(out, "\n");
 }
 
 void report_residency(const struct gpu *gpu, const struct kernel *kernel, struct text *out)
@@ -43,21 +42,28 @@ void report_residency(const struct gpu *gpu, const struct kernel *kernel, struct
 	            occupancy.warps_per_sm, format_plural(gpu->warps_per_sm, "warp").text,
 	            format_percent(occupancy.percent).text);
 	occupancy_note_limiters(&occupancy, out);
+	text_append(out, ".\n");
 }
 
-static void write_limits(const struct gpu *gpu, const struct kernel *kernel, const struct occupancy *occupancy,
-                         struct text *out)
+void report_limits(const struct gpu *gpu, const struct kernel *kernel, struct text *out)
 {
-	text_append(out, "\n  %-13s %7s   %s\n", "Limit", "Blocks", "Arithmetic");
+	const struct occupancy occupancy = occupancy_of(gpu, kernel);
+	const struct measured *measured = &kernel->measured;
+	const bool beside = measured->known >> MEASURE_LIMIT_BLOCKS & low_bits(RESOURCE_COUNT);
+
+	text_append(out, "\n  %-13s %7s%s   %s\n", "Limit", "Blocks", beside ? " Measured" : "", "Arithmetic");
 	for (enum resource resource = 0; resource < RESOURCE_COUNT; resource++) {
-		const uint32_t limit = occupancy->limits[resource];
+		const uint32_t limit = occupancy.limits[resource];
+		const enum measure measure = MEASURE_LIMIT_BLOCKS + resource;
 		struct text lines = {0};
 
-		text_append(out, "%c %-13s %7s", occupancy_limited_by(occupancy, resource) ? '>' : ' ',
+		text_append(out, "%c %-13s %7s", occupancy_limited_by(&occupancy, resource) ? '>' : ' ',
 		            resource_names[resource].label,
 		            limit == OCCUPANCY_NO_LIMIT ? "-" : format_count(limit).text);
+		if (measured_has(measured, measure))
+			text_append(out, " %8s", metric_format(METRIC_BLOCKS_PER_SM, measured->values[measure]).text);
 		occupancy_note_arithmetic(gpu, kernel, resource, &lines);
-		prose_flush(out, ARITHMETIC_COLUMN, &lines);
+		prose_flush(out, beside ? 35 : 26, &lines);
 	}
 }
 
@@ -66,16 +72,14 @@ static void write_kernel(const struct gpu *gpu, const struct kernel *kernel, str
 	const struct occupancy occupancy = occupancy_of(gpu, kernel);
 	struct text lines = {0};
 
-	text_append(out, "\n%s: ", kernel->name);
 	report_launch(kernel, out);
-	text_append(out, "\n");
 	if (occupancy.fault)
 		occupancy_note_error(gpu, kernel, &lines);
 	else
 		report_residency(gpu, kernel, &lines);
 	prose_flush(out, 2, &lines);
 	if (!occupancy.fault || !occupancy_tightest_limit(&occupancy))
-		write_limits(gpu, kernel, &occupancy, out);
+		report_limits(gpu, kernel, out);
 	occupancy_note_cliffs(gpu, kernel, &lines);
 	occupancy_note_waves(gpu, kernel, &lines);
 	occupancy_note_remarks(gpu, kernel, &lines);
@@ -137,6 +141,7 @@ static json_t *json_kernel(const struct scenario *scenario, uint32_t index)
 	                              (json_int_t)occupancy.footprint.shared));
 	json_object_set_new(object, "most_for_same_blocks", json_edges(gpu, kernel, occupancy.blocks_per_sm));
 	json_object_set_new(object, "most_for_one_more_block", json_edges(gpu, kernel, occupancy.blocks_per_sm + 1));
+	json_set_measured(object, &kernel->measured);
 	return object;
 }
 

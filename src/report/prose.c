@@ -1,5 +1,6 @@
 #include "warpstep/report/prose.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "warpstep/base/arith.h"
@@ -92,10 +93,12 @@ void prose_flush(struct text *out, size_t indent, struct text *lines)
 void prose_bar(struct text *out, double share, size_t width, bool unicode)
 {
 	static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
-	const size_t length = (size_t)(CLAMP(share, 0, 1) * (double)width * 8 + 0.5);
+	const double columns = CLAMP(share, 0, 1) * (double)width;
+	const size_t length = unicode ? (size_t)lround(columns * 8) : (size_t)lround(columns) * 8;
 
-	for (size_t i = 0; i < (unicode ? length : length + 4) / 8; i++)
+	if (length && out->length && out->bytes[out->length - 1] != ' ')
+		text_append(out, " ");
+	for (size_t i = 0; i < length / 8; i++)
 		text_append(out, "%s", unicode ? "█" : "#");
-	if (unicode)
-		text_append(out, "%s", eighths[length % 8]);
+	text_append(out, "%s", eighths[length % 8]);
 }

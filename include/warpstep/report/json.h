@@ -18,6 +18,8 @@ json_t *json_warp_states(const double values[WARP_STATE_COUNT]);
 /* null for a launch that works. */
 json_t *json_launch_error(const struct gpu *gpu, const struct kernel *kernel);
 json_t *json_gpu(const struct gpu *gpu);
+/* Sets "measured", if there is a report. */
+void json_set_measured(json_t *object, const struct measured *measured);
 
 /* These append, and release `value`. */
 /* A whole indented document. */

@@ -64,6 +64,8 @@ enum warp_state metrics_top_stall(const struct metrics *metrics);
 
 /* METRIC_COUNT for an unknown id. */
 enum metric metric_find(const char *id);
+/* The same figure in a profiler's report, or MEASURE_COUNT. */
+enum measure metric_measure(enum metric metric);
 /* With its unit: 1,412 or 66.7% or 12.3 us. */
 struct label metric_format(enum metric metric, double value);
 

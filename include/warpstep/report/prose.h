@@ -28,7 +28,7 @@ void prose_tab(struct text *out, size_t column);
 void prose_wrap(struct text *out, size_t indent, const char *lines);
 /* The same, and empties `lines`. */
 void prose_flush(struct text *out, size_t indent, struct text *lines);
-/* `share` of `width` columns, from 0 to 1. */
+/* `share` of `width` columns, from 0 to 1. A space comes first, unless the bar is empty or the line ends in one. */
 void prose_bar(struct text *out, double share, size_t width, bool unicode);
 
 #endif

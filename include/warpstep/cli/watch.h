@@ -1,0 +1,24 @@
+/* Progress on a terminal's standard error, and Ctrl-C, while long work runs. */
+#ifndef WARPSTEP_CLI_WATCH_H
+#define WARPSTEP_CLI_WATCH_H
+
+#include <pthread.h>
+#include <signal.h>
+
+#include "warpstep/report/batch.h"
+
+struct watch {
+	const char *activity; /* "Simulating" */
+	bool on_terminal, shown;
+	double started, next_update, done; /* seconds, seconds and 0 to 1 */
+	pthread_mutex_t lock;
+	struct sigaction previous;
+};
+
+struct monitor watch_begin(struct watch *watch, const char *activity);
+/* Erases the progress line, and gives Ctrl-C its old meaning. */
+void watch_end(struct watch *watch);
+/* If Ctrl-C was pressed, flushes the output and dies of it, so that a calling shell stops too. */
+void watch_die_if_interrupted(void);
+
+#endif

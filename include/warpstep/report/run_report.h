@@ -1,0 +1,21 @@
+/* What `warpstep run` prints and writes. */
+#ifndef WARPSTEP_REPORT_RUN_REPORT_H
+#define WARPSTEP_REPORT_RUN_REPORT_H
+
+#include "warpstep/base/text.h"
+#include "warpstep/report/run.h"
+
+struct report_style {
+	bool blocks;  /* list every block; the run must have kept them */
+	bool unicode; /* bars may use block characters */
+};
+
+void run_report_text(const struct run *run, struct report_style style, struct text *out);
+void run_report_json(const struct run *run, bool blocks, struct text *out);
+/* Chrome's trace event format, which Perfetto opens. The run must have kept blocks and warps. */
+void run_report_trace(const struct run *run, struct text *out);
+
+/* Whether the residency came from a profile but the program did not, so that its timing means little. */
+bool timing_is_illustrative(const struct scenario *scenario);
+
+#endif

@@ -1,0 +1,169 @@
+#include <stdio.h>
+#include <string.h>
+
+#include "warpstep/base/file.h"
+#include "warpstep/base/format.h"
+#include "warpstep/cli/command.h"
+#include "warpstep/cli/watch.h"
+#include "warpstep/report/launches.h"
+#include "warpstep/report/run_report.h"
+
+struct request {
+	bool json, blocks;
+	const char *trace;
+	uint64_t trace_sm, max_cycles, launches; /* `launches` is 0 without the flag */
+};
+
+static bool read_request(const struct arguments *arguments, const struct gpu *gpu, struct request *request,
+                         struct diagnostic *problem)
+{
+	*request = (struct request){
+		.json = argument_value(arguments, "--json"),
+		.blocks = argument_value(arguments, "--blocks"),
+		.trace = argument_value(arguments, "--trace"),
+		.max_cycles = RUN_DEFAULT_MAX_CYCLES,
+	};
+	if (!argument_number(arguments, "--max-cycles", 0, SCENARIO_MAX_CYCLE, &request->max_cycles, problem) ||
+	    !argument_number(arguments, "--launches", 1, LAUNCHES_MAX, &request->launches, problem) ||
+	    !argument_number(arguments, "--trace-sm", 0, gpu->sms - 1, &request->trace_sm, problem))
+		return false;
+	if (!request->trace && argument_value(arguments, "--trace-sm"))
+		return diagnose(problem, (struct place){.file = "--trace-sm"}, "needs --trace FILE");
+	if (request->trace && request->launches)
+		return diagnose(problem, (struct place){.file = "--trace"},
+		                "records one launch; leave out --launches and choose one with --seed");
+	return true;
+}
+
+static enum exit_status refuse_blocks(const char *flag, size_t limit)
+{
+	struct diagnostic problem;
+
+	diagnose(&problem, (struct place){.file = flag},
+	         "records at most %s a launch, counting a block again when it resumes; try a smaller --grid",
+	         format_plural(limit, "block").text);
+	return cli_refuse(&problem);
+}
+
+static bool write_trace(const struct run *run, const char *path, struct diagnostic *problem)
+{
+	struct text trace = {0};
+
+	run_report_trace(run, &trace);
+	if (strcmp(path, "-") == 0) {
+		cli_print(&trace);
+	} else {
+		const bool written = file_write(path, &trace, problem);
+
+		text_free(&trace);
+		if (!written)
+			return false;
+	}
+	if (run->warps.full)
+		fprintf(stderr,
+		        "--trace: warp states end at cycle %s, at the limit of %s changes; the blocks are complete\n",
+		        format_count(run->warps.until).text, format_count(WARP_LOG_MAX_SLICES).text);
+	return true;
+}
+
+static enum exit_status report_run(const struct run *run, const struct request *request)
+{
+	const bool complete = run->outcome == RUN_COMPLETE;
+	const bool trace_replaces_report = request->trace && strcmp(request->trace, "-") == 0;
+	struct text report = {0};
+	struct diagnostic problem;
+
+	if (run->outcome == RUN_TOO_MANY_BLOCKS)
+		return refuse_blocks(request->blocks ? "--blocks" : "--trace", RUN_MAX_RECORDED_BLOCKS);
+	if (!trace_replaces_report && !request->json)
+		run_report_text(run, (struct report_style){request->blocks && complete, cli_unicode()}, &report);
+	else if (!trace_replaces_report && complete)
+		run_report_json(run, request->blocks, &report);
+	cli_print(&report);
+	if (request->trace && complete && sim_status(run->sim) != SIM_LAUNCH_ERROR &&
+	    !write_trace(run, request->trace, &problem))
+		return cli_refuse(&problem);
+	return sim_status(run->sim) == SIM_FINISHED ? EXIT_OK : EXIT_FAILED;
+}
+
+static enum exit_status run_once(const struct scenario *scenario, const struct request *request)
+{
+	struct watch watch;
+	struct run *run = run_simulate(
+		scenario, (struct run_options){
+				  .seed = scenario->seed,
+				  .max_cycles = request->max_cycles,
+				  .block_limit = request->blocks || request->trace ? RUN_MAX_RECORDED_BLOCKS : 0,
+				  .waits = true,
+				  .warps = request->trace,
+				  .warp_sm = (uint32_t)request->trace_sm,
+				  .monitor = watch_begin(&watch, "Simulating"),
+			  });
+
+	watch_end(&watch);
+	const enum exit_status status = report_run(run, request);
+
+	run_free(run);
+	return status;
+}
+
+static enum exit_status run_repeatedly(const struct scenario *scenario, const struct request *request)
+{
+	struct launches launches = {
+		.scenario = scenario, .max_cycles = request->max_cycles, .count = request->launches};
+	struct watch watch;
+	struct text report = {0};
+	const enum run_outcome outcome = launches_run(&launches, watch_begin(&watch, "Launching"));
+	enum exit_status status = launches_status(&launches) == SIM_FINISHED ? EXIT_OK : EXIT_FAILED;
+
+	watch_end(&watch);
+	if (outcome == RUN_TOO_MANY_BLOCKS)
+		status = refuse_blocks("--launches", launches_block_limit(launches.count));
+	else if (outcome == RUN_COMPLETE && request->json)
+		launches_json(&launches, &report);
+	else if (outcome == RUN_COMPLETE && launches_status(&launches) == SIM_LAUNCH_ERROR)
+		status = run_once(scenario, request);
+	else if (outcome == RUN_COMPLETE)
+		launches_text(&launches, request->blocks, &report);
+	cli_print(&report);
+	launches_free(&launches);
+	return status;
+}
+
+static enum exit_status simulate(const struct arguments *arguments)
+{
+	struct scenario scenario;
+	struct request request;
+	struct diagnostic problem;
+	enum exit_status status = EXIT_OK;
+
+	if (!cli_load_scenario(arguments, &scenario, &problem))
+		return cli_refuse(&problem);
+	if (!read_request(arguments, &scenario.gpu, &request, &problem))
+		status = cli_refuse(&problem);
+	else
+		status = request.launches ? run_repeatedly(&scenario, &request) : run_once(&scenario, &request);
+	scenario_free(&scenario);
+	watch_die_if_interrupted();
+	return status;
+}
+
+static const struct flag flags[] = {
+	{"--json", NULL, "print JSON", NULL},
+	{"--blocks", NULL, "list each block's SM, start and end", NULL},
+	{"--max-cycles", "N", "stop at this cycle (default: ten billion)", NULL},
+	{"--launches", "N", "run with N consecutive seeds, and tabulate which SMs each block met", NULL},
+	{"--trace", "FILE", "write a Chrome trace for Perfetto; - prints it in place of the report", NULL},
+	{"--trace-sm", "N", "the SM whose warp states are in the trace (default: 0)", NULL},
+	{0},
+};
+
+const struct command run_command = {
+	.name = "run",
+	.summary = "simulate to the end, and report time, occupancy and stalls",
+	.details = "A launch error, a deadlock or the cycle limit exits with status 1.",
+	.operands = OPERANDS_SCENARIO,
+	.scenario_flags = true,
+	.flags = flags,
+	.run = simulate,
+};

@@ -1,0 +1,77 @@
+#include "warpstep/cli/watch.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "warpstep/base/arith.h"
+
+enum { LINE_WIDTH = 56 };
+
+static atomic_bool interrupted;
+
+static void on_interrupt(int signal_number)
+{
+	(void)signal_number;
+	interrupted = true;
+}
+
+static double seconds_now(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static bool proceed(void *context, double done)
+{
+	struct watch *watch = context;
+
+	if (watch->on_terminal && pthread_mutex_trylock(&watch->lock) == 0) {
+		const double now = seconds_now();
+
+		watch->done = MAX(watch->done, done);
+		if (now >= watch->next_update) {
+			fprintf(stderr, "\r%s: %.1f%% after %.0f s. Ctrl-C stops it.", watch->activity,
+			        100 * watch->done, now - watch->started);
+			watch->shown = true;
+			watch->next_update = now + 0.2;
+		}
+		pthread_mutex_unlock(&watch->lock);
+	}
+	return !interrupted;
+}
+
+struct monitor watch_begin(struct watch *watch, const char *activity)
+{
+	struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
+	const double now = seconds_now();
+
+	*watch = (struct watch){
+		.activity = activity, .on_terminal = isatty(STDERR_FILENO), .started = now, .next_update = now + 0.5};
+	pthread_mutex_init(&watch->lock, NULL);
+	sigemptyset(&action.sa_mask);
+	sigaction(SIGINT, NULL, &watch->previous);
+	/* A shell starts background jobs with Ctrl-C ignored. */
+	if (watch->previous.sa_handler != SIG_IGN)
+		sigaction(SIGINT, &action, NULL);
+	return (struct monitor){proceed, watch};
+}
+
+void watch_end(struct watch *watch)
+{
+	if (watch->shown)
+		fprintf(stderr, "\r%*s\r", LINE_WIDTH, "");
+	sigaction(SIGINT, &watch->previous, NULL);
+	pthread_mutex_destroy(&watch->lock);
+}
+
+void watch_die_if_interrupted(void)
+{
+	if (!interrupted)
+		return;
+	fflush(stdout);
+	raise(SIGINT);
+}

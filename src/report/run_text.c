@@ -1,0 +1,235 @@
+#include "warpstep/base/arith.h"
+#include "warpstep/report/explain.h"
+#include "warpstep/report/metrics.h"
+#include "warpstep/report/occupancy_notes.h"
+#include "warpstep/report/occupancy_report.h"
+#include "warpstep/report/prose.h"
+#include "warpstep/report/run_report.h"
+
+bool timing_is_illustrative(const struct scenario *scenario)
+{
+	for (uint32_t i = 0; i < scenario->kernel_count; i++)
+		if (scenario->kernels[i].measured.known && !scenario->kernels[i].program.machine_code)
+			return true;
+	return false;
+}
+
+static void write_outcome(const struct run *run, const struct metrics *metrics, struct text *out)
+{
+	const enum sim_status status = sim_status(run->sim);
+	const struct scenario *scenario = sim_scenario(run->sim);
+	const struct label cycle = format_count(sim_cycle(run->sim));
+	struct text lines = {0};
+
+	if (status == SIM_LAUNCH_ERROR) {
+		text_append(out, "\nLaunch error: nothing ran.\n");
+		return;
+	}
+	if (status == SIM_FINISHED) {
+		text_append(&lines, "Finished in %s cycles (%s)",
+		            metric_format(METRIC_CYCLES, metrics->values[METRIC_CYCLES]).text,
+		            format_seconds(metrics->values[METRIC_SECONDS]).text);
+		if (scenario->gpu.overhead.launch)
+			text_append(&lines, ", of which the launch itself costs %s",
+			            format_count(scenario->gpu.overhead.launch).text);
+		text_append(&lines, ".\n");
+	} else if (status == SIM_DEADLOCK) {
+		text_append(out, "\nDeadlock at cycle %s:\n", cycle.text);
+		explain_deadlock(run->sim, &lines);
+		prose_flush(out, 2, &lines);
+	} else if (run->outcome == RUN_INTERRUPTED) {
+		text_append(&lines, "Interrupted at cycle %s; the figures are those so far.\n", cycle.text);
+	} else {
+		text_append(&lines, "Stopped at cycle %s, the limit; --max-cycles raises it.\n", cycle.text);
+	}
+	text_append(&lines, "Residency is exact; timing is %s.\n",
+	            timing_is_illustrative(scenario)
+	                    ? "illustrative: the import has no machine code, so a stand-in program runs"
+	                    : "a model");
+	text_append(out, "\n");
+	prose_flush(out, 0, &lines);
+}
+
+static void describe_progress(const struct kernel_info *info, struct text *lines)
+{
+	if (info->start == SIM_NEVER)
+		text_append(lines, "Never started.\n");
+	else if (info->end != SIM_NEVER)
+		text_append(lines, "Ran from cycle %s to %s.\n", format_count(info->start).text,
+		            format_count(info->end).text);
+	else
+		text_append(lines, "Started at cycle %s; of its %s, %s finished, %s resident and %s waiting.\n",
+		            format_count(info->start).text, format_plural(info->blocks, "block").text,
+		            format_count(info->finished).text, format_count(info->resident).text,
+		            format_count(info->queued + info->saved).text);
+}
+
+static void describe_waits(const struct scenario *scenario, const struct waits *waits, struct text *lines)
+{
+	for (uint32_t i = 0; i < waits->count; i++) {
+		text_append(lines, "%s", i ? ", then for " : "Queued blocks waited for ");
+		wait_reason_describe(scenario, waits->reasons[i], lines);
+	}
+	if (waits->count)
+		text_append(lines, ".\n");
+}
+
+static void write_kernel(const struct run *run, uint32_t index, struct text *out)
+{
+	const struct scenario *scenario = sim_scenario(run->sim);
+	const struct kernel *kernel = &scenario->kernels[index];
+	const struct kernel_info info = run_kernel(run, index);
+	struct text lines = {0};
+
+	report_launch(kernel, out);
+	if (occupancy_of(&scenario->gpu, kernel).fault) {
+		occupancy_note_error(&scenario->gpu, kernel, &lines);
+	} else {
+		report_residency(&scenario->gpu, kernel, &lines);
+		if (!kernel->is_child)
+			occupancy_note_waves(&scenario->gpu, kernel, &lines);
+		describe_progress(&info, &lines);
+		if (run->waits)
+			describe_waits(scenario, &run->waits[index], &lines);
+	}
+	prose_flush(out, 2, &lines);
+}
+
+/* Which kernels overlapped, at a glance. */
+static void write_schedule(const struct run *run, bool unicode, struct text *out)
+{
+	enum { BAR_COLUMN = 24, BAR_WIDTH = PROSE_WIDTH - BAR_COLUMN };
+	const struct scenario *scenario = sim_scenario(run->sim);
+	const uint64_t cycles = MAX(sim_cycle(run->sim), 1);
+
+	text_append(out, "\nKernels over time");
+	prose_tab(out, BAR_COLUMN);
+	text_append(out, "cycle 0%*s\n", BAR_WIDTH - 7, format_count(cycles).text);
+	for (uint32_t kernel = 0; kernel < scenario->kernel_count; kernel++) {
+		const struct kernel_info info = run_kernel(run, kernel);
+		const uint64_t first = MIN((MIN(info.start, cycles) * BAR_WIDTH + cycles / 2) / cycles, BAR_WIDTH - 1);
+		const uint64_t end = MAX((MIN(info.end, cycles) * BAR_WIDTH + cycles / 2) / cycles, first + 1);
+
+		text_append(out, "  %s", scenario->kernels[kernel].name);
+		if (info.start != SIM_NEVER) {
+			prose_tab(out, BAR_COLUMN + first);
+			prose_bar(out, 1, end - first, unicode);
+		}
+		text_append(out, "\n");
+	}
+}
+
+/* Ends a row of two columns of figures, and adds the profiler's as a third if there is a report. */
+static void write_measured(const struct measured *measured, enum measure measure, enum metric unit, struct text *out)
+{
+	if (measured->known)
+		text_append(out, " %11s",
+		            measure < MEASURE_COUNT && measured_has(measured, measure)
+		                    ? metric_format(unit, measured->values[measure]).text
+		                    : "-");
+}
+
+static void write_metrics(const struct metrics *metrics, const struct measured *measured, struct text *out)
+{
+	static const enum metric shown[] = {
+		METRIC_CYCLES,           METRIC_SECONDS,      METRIC_WARP_INSTRUCTIONS, METRIC_ACHIEVED_OCCUPANCY,
+		METRIC_SM_ACTIVE,        METRIC_ISSUE_ACTIVE, METRIC_ACTIVE_WARPS,      METRIC_ELIGIBLE_WARPS,
+		METRIC_ACTIVE_THREADS,   METRIC_L2_BYTES,     METRIC_DRAM_BYTES,        METRIC_DRAM_BANDWIDTH,
+		METRIC_DRAM_UTILIZATION, METRIC_PREEMPTIONS,
+	};
+
+	text_append(out, "\n%-24s %11s%s  %s\n", "Whole run", "Simulated", measured->known ? "    Measured" : "",
+	            "In Nsight Compute");
+	for (size_t i = 0; i < ARRAY_LENGTH(shown); i++) {
+		const struct metric_name *name = &metric_names[shown[i]];
+
+		if (metrics->values[shown[i]] == 0)
+			continue;
+		text_append(out, "  %-22s %11s", name->label, metric_format(shown[i], metrics->values[shown[i]]).text);
+		write_measured(measured, metric_measure(shown[i]), shown[i], out);
+		text_append(out, "%s%s\n", *name->nsight ? "  " : "", name->nsight);
+	}
+}
+
+static void write_states(const struct metrics *metrics, const struct measured *measured, bool unicode, struct text *out)
+{
+	const enum metric unit = METRIC_WARP_CYCLES_PER_INSTRUCTION;
+	const double total = metrics->values[unit], least = 0.005;
+	uint64_t written = 0;
+
+	text_append(out, "\n%-24s %11s%s\n", "Warp cycles per issue", metric_format(unit, total).text,
+	            measured->known ? "    Measured" : "");
+	while (written != low_bits(WARP_STATE_COUNT)) {
+		enum warp_state top = lowest_bit(~written);
+
+		for_each_bit(state, ~written & low_bits(WARP_STATE_COUNT))
+			if (metrics->warp_states[state] > metrics->warp_states[top])
+				top = (enum warp_state)state;
+		written |= bit(top);
+		if (metrics->warp_states[top] < least && measured->values[measure_of_state(top)] < least)
+			continue;
+		text_append(out, "  %-7s %-18s %7s", warp_state_names[top].word, warp_state_names[top].id,
+		            metric_format(unit, metrics->warp_states[top]).text);
+		write_measured(measured, measure_of_state(top), unit, out);
+		text_append(out, "  %3.0f%%", 100 * metrics->warp_states[top] / total);
+		prose_bar(out, metrics->warp_states[top] / total, measured->known ? 24 : 36, unicode);
+		text_append(out, "\n");
+	}
+	if (measured_has(measured, MEASURE_OTHER_STATES)) {
+		text_append(out, "  %-26s %7s", "states not modelled", "-");
+		write_measured(measured, MEASURE_OTHER_STATES, unit, out);
+		text_append(out, "\n");
+	}
+}
+
+static struct label cycle_or_dash(uint64_t cycle)
+{
+	return cycle == SIM_NEVER ? (struct label){"-"} : format_count(cycle);
+}
+
+static void write_blocks(const struct run *run, uint32_t kernel, struct text *out)
+{
+	const uint64_t count = run_kernel(run, kernel).blocks;
+
+	text_append(out, "\nBlocks of %s\n%9s %5s %14s %14s\n", sim_scenario(run->sim)->kernels[kernel].name, "Block",
+	            "SM", "Start", "End");
+	for (uint64_t block = 0; block < count; block++) {
+		const struct stays stays = run_stays(run, kernel, block);
+
+		if (!stays.count)
+			text_append(out, "%9s %5s %14s %14s\n", format_count(block).text, "-", "-", "-");
+		for (const struct block_span *span = stays.spans; stays.count && span < stays.spans + stays.count;
+		     span++)
+			text_append(out, "%9s %5u %14s %14s%s%s\n", format_count(block).text, span->sm,
+			            format_count(span->start).text, cycle_or_dash(span->end).text,
+			            span->resumed ? "  resumed" : "", span->preempted ? "  preempted" : "");
+	}
+}
+
+void run_report_text(const struct run *run, struct report_style style, struct text *out)
+{
+	const struct scenario *scenario = sim_scenario(run->sim);
+	const struct metrics metrics = metrics_of(scenario, 0, run->sim);
+	/* A profile is of one launch, so it cannot stand beside the totals of several. */
+	const struct measured measured =
+		scenario->kernel_count == 1 ? scenario->kernels[0].measured : (struct measured){0};
+
+	report_heading(scenario, out);
+	write_outcome(run, &metrics, out);
+	for (uint32_t kernel = 0; kernel < scenario->kernel_count; kernel++)
+		write_kernel(run, kernel, out);
+	if (sim_status(run->sim) == SIM_LAUNCH_ERROR)
+		return;
+	if (scenario->kernel_count > 1)
+		write_schedule(run, style.unicode, out);
+	if (measured.known)
+		report_limits(&scenario->gpu, &scenario->kernels[0], out);
+	if (metrics.values[METRIC_WARP_INSTRUCTIONS] > 0) {
+		write_metrics(&metrics, &measured, out);
+		write_states(&metrics, &measured, style.unicode, out);
+	}
+	if (measured.known)
+		text_append(out, "\nMeasured figures are the profiler's, for the launch as it was recorded.\n");
+	for (uint32_t kernel = 0; style.blocks && kernel < scenario->kernel_count; kernel++)
+		write_blocks(run, kernel, out);
+}
