@@ -9,6 +9,8 @@
 #include "warpstep/base/text.h"
 #include "warpstep/model/scenario.h"
 
+enum { SOURCE_MAX_BYTES = 16 << 20 };
+
 /* Scenario text and what to call it in messages. Empty text is refused; see source_stock. */
 struct source {
 	char *name;

@@ -1,0 +1,18 @@
+/* From a kernel's `program:` text to the flat form. */
+#ifndef WARPSTEP_LOAD_COMPILE_H
+#define WARPSTEP_LOAD_COMPILE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "warpstep/base/diagnostic.h"
+#include "warpstep/model/scenario.h"
+
+/*
+ * `scenario` has its GPU and its kernels' names; counters are added to it. After a failure, `problem` has no place,
+ * `offset` is the byte of `text` at fault, and `program` is still to be freed.
+ */
+bool compile_program(const char *text, struct scenario *scenario, struct program *program, size_t *offset,
+                     struct diagnostic *problem);
+
+#endif

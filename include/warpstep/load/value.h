@@ -1,0 +1,56 @@
+/* Numbers, sizes, dimensions and choices as people type them. Nothing after a value is ignored. */
+#ifndef WARPSTEP_LOAD_VALUE_H
+#define WARPSTEP_LOAD_VALUE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "warpstep/base/diagnostic.h"
+#include "warpstep/base/text.h"
+#include "warpstep/model/gpu.h"
+
+struct value {
+	const char *key;  /* for messages */
+	const char *text; /* NULL: absent, so each reader succeeds and leaves its result alone */
+	struct place place;
+	uint32_t clock_mhz; /* turns "2 us" into cycles; 0: times are refused */
+};
+
+enum quantity {
+	QUANTITY_COUNT,
+	QUANTITY_REGISTERS, /* 64K */
+	QUANTITY_BYTES,     /* 28 KiB, 28KB, 28K */
+	QUANTITY_CYCLES,    /* 400, 1.2 us */
+	QUANTITY_PERCENT,
+	QUANTITY_RATE,       /* 12.5%, read in hundredths of a percent */
+	QUANTITY_HUNDREDTHS, /* 2.5, read as 250 */
+	QUANTITY_BANDWIDTH,  /* 900 GB/s, read in MB/s */
+	QUANTITY_FREQUENCY,  /* 1710, 1.71 GHz, read in MHz */
+};
+
+/* Inclusive, in the unit that is read, and at most 2^53. */
+struct bounds {
+	enum quantity quantity;
+	int64_t low, high;
+};
+
+bool value_integer(struct value value, struct bounds bounds, int64_t *number, struct diagnostic *problem);
+bool value_u32(struct value value, struct bounds bounds, uint32_t *number, struct diagnostic *problem);
+bool value_u64(struct value value, struct bounds bounds, uint64_t *number, struct diagnostic *problem);
+/* Any finite number, without a unit. */
+bool value_real(struct value value, double *number, struct diagnostic *problem);
+/* 12, 4x3, [4, 3] or (4, 3, 1) */
+bool value_dim3(struct value value, struct dim3 *size, struct diagnostic *problem);
+bool value_switch(struct value value, bool *on, struct diagnostic *problem);
+/* Each choice is its name, then any other spellings, parted by '|': "gto|greedy_then_oldest". */
+bool value_choice(struct value value, const char *const *choices, uint32_t *index, struct diagnostic *problem);
+/* A copy on one line, with runs of white space made one space. */
+char *value_line(const char *text);
+
+/* Appends a number so that it reads back exactly: "28 KiB", "760.3 GB/s". */
+void value_write(enum quantity quantity, int64_t number, struct text *text);
+
+/* Whether two keys or words are the same but for case, and for '-' or ' ' in place of '_'. */
+bool same_word(const char *a, const char *b);
+
+#endif

@@ -1,0 +1,218 @@
+#include "warpstep/load/bind.h"
+
+#include <string.h>
+
+#include "warpstep/base/suggest.h"
+
+const cyaml_schema_value_t bind_text_entry = {CYAML_VALUE_STRING(CYAML_FLAG_POINTER, char, 0, CYAML_UNLIMITED)};
+
+static const cyaml_config_t config = {.mem_fn = cyaml_mem, .log_level = CYAML_LOG_ERROR, .flags = CYAML_CFG_NO_ALIAS};
+
+const cyaml_schema_field_t *bind_field(const cyaml_schema_field_t *fields, const char *key)
+{
+	for (; fields->key; fields++)
+		if (same_word(fields->key, key))
+			return fields;
+	return NULL;
+}
+
+struct value bind_value(const struct node *map, const char *key, const char *text)
+{
+	const struct node *entry = node_find(map, key);
+
+	return (struct value){.key = key, .text = text, .place = entry ? entry->place : map->place};
+}
+
+static const char *name_of(const struct node *node)
+{
+	return node->key ? node->key : node->parent && node->parent->key ? node->parent->key : "the file";
+}
+
+/* Turns [16, 16] into the scalar "[16, 16]". */
+static bool join_list(struct document *document, struct node *list, struct diagnostic *problem)
+{
+	struct text joined = {0};
+
+	for (const struct node *item = list->first; item; item = item->next)
+		if (item->kind != NODE_SCALAR)
+			return diagnose(problem, item->place, "%s takes a list of plain values, as in [4, 3]",
+			                name_of(list));
+	for (const struct node *item = list->first; item; item = item->next)
+		text_append(&joined, "%s%s", item->text, item->next ? ", " : "");
+	list->kind = NODE_SCALAR;
+	list->text = document_string(document, "[%s]", text_string(&joined));
+	list->first = list->last = NULL;
+	text_free(&joined);
+	return true;
+}
+
+static bool conform_text(struct document *document, struct node *node, struct diagnostic *problem)
+{
+	static const char *const dimensions[] = {"grid", "block", "cluster", NULL};
+
+	for (const char *const *key = dimensions; *key && node->kind == NODE_LIST; key++)
+		if (strcmp(name_of(node), *key) == 0)
+			return join_list(document, node, problem);
+	return node->kind == NODE_SCALAR ||
+	       diagnose(problem, node->place, "%s takes one value or text, not a %s; put quotes around text that %s",
+	                name_of(node), node->kind == NODE_LIST ? "list" : "map",
+	                node->kind == NODE_LIST ? "starts with '[' or '-'" : "starts with '{' or holds ': '");
+}
+
+static bool conform_list(struct document *document, struct node *node, struct diagnostic *problem)
+{
+	const uint32_t limit = node->schema->sequence.max;
+	uint32_t count = 0;
+
+	if (node->kind != NODE_LIST) { /* a list of one may go without its dash */
+		struct node model = *node;
+
+		model.key = NULL;
+		node->kind = NODE_LIST;
+		node->first = node->last = NULL;
+		struct node *only = node_add(document, node, model);
+
+		for (struct node *child = model.first, *next = NULL; child; child = next) {
+			next = child->next;
+			node_adopt(only, child);
+		}
+	}
+	for (struct node *item = node->first; item; item = item->next) {
+		if (++count > limit)
+			return diagnose(problem, item->place, "%s is limited to %u entries", name_of(node), limit);
+		item->schema = node->schema->sequence.entry;
+	}
+	return true;
+}
+
+/* The key of the list or map inside `fields` that takes `key`: the likely slip is then one of indentation. */
+static const char *inner_owner(const cyaml_schema_field_t *fields, const char *key)
+{
+	for (; fields->key; fields++) {
+		const cyaml_schema_value_t *inner =
+			fields->value.type == CYAML_SEQUENCE ? fields->value.sequence.entry : &fields->value;
+
+		if (inner->type == CYAML_MAPPING && bind_field(inner->mapping.fields, key))
+			return fields->key;
+	}
+	return NULL;
+}
+
+static bool refuse_key(const struct node *entry, const cyaml_schema_field_t *fields, struct diagnostic *problem)
+{
+	struct suggestion suggestion = {.typed = entry->key};
+	const char *owner = inner_owner(fields, entry->key);
+	struct text keys = {0};
+
+	for (const cyaml_schema_field_t *field = fields; field->key; field++) {
+		suggestion_offer(&suggestion, field->key);
+		text_append(&keys, "%s%s", field == fields ? "" : ", ", field->key);
+	}
+	if (owner)
+		diagnose(problem, entry->key_place, "'%s' belongs under '%s:'; move or indent it there", entry->key,
+		         owner);
+	else if (suggestion.best)
+		diagnose(problem, entry->key_place, "unknown key '%s'; did you mean '%s'?", entry->key,
+		         suggestion.best);
+	else
+		diagnose(problem, entry->key_place, "unknown key '%s'; the keys here are %s", entry->key, keys.bytes);
+	text_free(&keys);
+	return false;
+}
+
+static bool conform_map(struct node *map, struct diagnostic *problem)
+{
+	const cyaml_schema_field_t *fields = map->schema->mapping.fields;
+
+	if (map->kind != NODE_MAP)
+		return diagnose(problem, map->place, "%s needs 'key: value' lines here, such as '%s: ...'",
+		                name_of(map), fields->key);
+	for (struct node *entry = map->first; entry; entry = entry->next) {
+		const cyaml_schema_field_t *field = bind_field(fields, entry->key);
+
+		/* As in Compose files, "x-" keys are a place for anchors. */
+		if (strncmp(entry->key, "x-", 2) == 0 ||
+		    (field && entry->is_null && field->value.type != CYAML_STRING)) {
+			node_remove(entry);
+		} else if (field) {
+			entry->key = field->key;
+			entry->schema = &field->value;
+		} else {
+			return refuse_key(entry, fields, problem);
+		}
+	}
+	return true;
+}
+
+/* Turns "latency: {dram: 400}" into "latency.dram: 400". */
+static bool flatten(struct document *document, struct node *map, struct diagnostic *problem)
+{
+	enum { MAX_DOTTED_KEY_BYTES = 512 };
+	struct node *entry = map->first;
+
+	if (map->kind != NODE_MAP)
+		return diagnose(problem, map->place, "%s needs indented 'key: value' lines under it", name_of(map));
+	map->first = map->last = NULL;
+	for (struct node *next = NULL; entry; entry = next) {
+		next = entry->next;
+		if (strlen(entry->key) > MAX_DOTTED_KEY_BYTES)
+			return diagnose(problem, entry->key_place, "this key is nested too deeply");
+		if (entry->kind == NODE_LIST && !join_list(document, entry, problem))
+			return false;
+		if (entry->kind == NODE_SCALAR) {
+			entry->schema = &bind_text_entry;
+			node_adopt(map, entry);
+		} else if (entry->first) {
+			for (struct node *inner = entry->first; inner; inner = inner->next)
+				inner->key = document_string(document, "%s.%s", entry->key, inner->key);
+			entry->last->next = next;
+			next = entry->first;
+		}
+	}
+	return true;
+}
+
+static bool conform(struct document *document, struct node *node, struct diagnostic *problem)
+{
+	switch (node->schema->type) {
+	case CYAML_MAPPING:
+		return conform_map(node, problem);
+	case CYAML_SEQUENCE:
+		return conform_list(document, node, problem);
+	case CYAML_IGNORE:
+		return flatten(document, node, problem);
+	default:
+		return conform_text(document, node, problem);
+	}
+}
+
+bool bind_conform(struct document *document, const cyaml_schema_value_t *schema, struct diagnostic *problem)
+{
+	document->root->schema = schema;
+	for (struct node *node = document->root; node; node = node_walk(node, document->root))
+		if (!conform(document, node, problem))
+			return false;
+	return true;
+}
+
+void *bind_load(struct document *document, const cyaml_schema_value_t *schema, struct diagnostic *problem)
+{
+	struct text yaml = {0};
+	cyaml_data_t *raw = NULL;
+
+	if (!bind_conform(document, schema, problem))
+		return NULL;
+	document_write(document, &yaml);
+	const cyaml_err_t error =
+		cyaml_load_data((const uint8_t *)yaml.bytes, yaml.length, &config, schema, &raw, NULL);
+
+	if (!raw)
+		diagnose(problem, document->root->place, "cannot be loaded: %s", cyaml_strerror(error));
+	text_free(&yaml);
+	return raw;
+}
+
+void bind_free(const cyaml_schema_value_t *schema, void *raw)
+{
+	cyaml_free(&config, schema, raw, 0);
+}

@@ -1,0 +1,193 @@
+#include "warpstep/load/compile.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "warpstep/base/alloc.h"
+#include "warpstep/base/format.h"
+#include "warpstep/load/statement.h"
+#include "warpstep/load/value.h"
+
+enum { MAX_LINE_BYTES = 1000, MAX_IDLE_STEPS = 65536 };
+
+/* A repeat, if or work that has not ended yet. */
+struct scope {
+	uint32_t opener, latest; /* `latest` is its else, once there is one */
+	const char *written;
+	bool may_issue, must_issue;
+	uint64_t idle_steps; /* the most that one pass can step through without using an issue slot */
+};
+
+struct compiler {
+	struct statement statement;
+	struct program *program;
+	struct scope scopes[PROGRAM_MAX_DEPTH + 1]; /* the first is the program itself */
+	uint32_t depth, queues;
+};
+
+static bool refuse(struct compiler *compiler, const char *written, const char *reason)
+{
+	compiler->statement.at = written;
+	return diagnose(compiler->statement.problem, (struct place){0}, "%s", reason);
+}
+
+static bool open_scope(struct compiler *compiler, uint32_t index, const char *written)
+{
+	struct instruction *code = compiler->program->code;
+
+	_Static_assert(PROGRAM_MAX_DEPTH == 16 && PROGRAM_MAX_QUEUES == 16, "the messages name these limits");
+	if (compiler->depth == PROGRAM_MAX_DEPTH)
+		return refuse(compiler, written, "repeat, if and work are nested past the limit of 16");
+	if (code[index].op == OP_WORK) {
+		for (uint32_t depth = 1; depth <= compiler->depth; depth++)
+			if (code[compiler->scopes[depth].opener].op == OP_IF)
+				return refuse(compiler, written,
+				              "the whole block draws work, so 'work' cannot be inside an 'if'");
+		if (compiler->queues == PROGRAM_MAX_QUEUES)
+			return refuse(compiler, written, "a program is limited to 16 'work' loops");
+		code[index].counter = compiler->queues++;
+	}
+	compiler->scopes[++compiler->depth] = (struct scope){.opener = index, .latest = index, .written = written};
+	return true;
+}
+
+static bool add_else(struct compiler *compiler, uint32_t index, const char *written)
+{
+	struct instruction *code = compiler->program->code;
+	struct scope *scope = &compiler->scopes[compiler->depth];
+
+	if (compiler->depth == 0 || code[scope->latest].op != OP_IF)
+		return refuse(compiler, written, "this 'else' has no 'if' of its own");
+	code[scope->opener].target = index;
+	code[index].depth--;
+	scope->latest = index;
+	return true;
+}
+
+/* A loop takes no time itself, so the simulator must be able to get through one that issues nothing. */
+static bool close_repeat(struct compiler *compiler, const struct scope *loop, struct range count)
+{
+	struct scope *outer = &compiler->scopes[compiler->depth];
+
+	if (!loop->may_issue)
+		return refuse(compiler, loop->written, "this 'repeat' has no instruction that takes an issue slot");
+	outer->may_issue = true;
+	outer->must_issue = outer->must_issue || (loop->must_issue && count.low > 0);
+	outer->idle_steps += (loop->idle_steps + 1) * (loop->must_issue ? 1 : count.high);
+	return loop->must_issue || outer->idle_steps <= MAX_IDLE_STEPS ||
+	       refuse(compiler, loop->written,
+	              "this long 'repeat' may issue nothing, as the loop inside it can run 0 times; start that one at "
+	              "1");
+}
+
+static bool close_scope(struct compiler *compiler, uint32_t index, const char *written)
+{
+	if (compiler->depth == 0)
+		return refuse(compiler, written, "this 'end' has no 'repeat', 'if' or 'work' above it");
+	const struct scope *scope = &compiler->scopes[compiler->depth--];
+	struct instruction *code = compiler->program->code;
+	const struct instruction *opener = &code[scope->opener];
+
+	code[scope->latest].target = index;
+	code[index].depth--;
+	if (opener->op == OP_IF)
+		return true;
+	code[index].op = opener->op == OP_WORK ? OP_END_WORK : OP_END_REPEAT;
+	code[index].target = scope->opener;
+	return opener->op == OP_WORK || close_repeat(compiler, scope, opener->count);
+}
+
+static bool add_statement(struct compiler *compiler, const char *start, const char *end)
+{
+	struct program *program = compiler->program;
+	struct scope *scope = &compiler->scopes[compiler->depth];
+	const uint32_t index = program->length;
+
+	compiler->statement.at = start;
+	compiler->statement.end = end;
+	if (index == PROGRAM_MAX_LENGTH)
+		return diagnose(compiler->statement.problem, (struct place){0},
+		                "a program is limited to %s instructions", format_count(PROGRAM_MAX_LENGTH).text);
+	program->code = alloc_grow(program->code, program->length++, sizeof *program->code);
+	struct instruction *instruction = &program->code[index];
+
+	*instruction = (struct instruction){.depth = compiler->depth, .comment = alloc_string("")};
+	if (!statement_read(&compiler->statement, instruction))
+		return false;
+	if (instruction_takes_slot(instruction))
+		scope->may_issue = scope->must_issue = true;
+	else
+		scope->idle_steps++;
+	if (instruction->op == OP_REPEAT || instruction->op == OP_IF || instruction->op == OP_WORK)
+		return open_scope(compiler, index, start);
+	if (instruction->op == OP_ELSE)
+		return add_else(compiler, index, start);
+	return instruction->op != OP_END_IF || close_scope(compiler, index, start);
+}
+
+static void set_comment(struct instruction *instruction, const char *start, const char *end)
+{
+	char *written = alloc_substring(start, (size_t)(end - start));
+
+	free(instruction->comment);
+	instruction->comment = value_line(written + strspn(written, "#/"));
+	free(written);
+}
+
+/* Semicolons part statements, so that a program fits in a flag. */
+static bool add_line(struct compiler *compiler, const char *line, const char *end)
+{
+	struct program *program = compiler->program;
+	const uint32_t first = program->length;
+	const char *comment = line;
+
+	if (end - line > MAX_LINE_BYTES)
+		return refuse(compiler, line, "a line of a program is limited to 1,000 bytes");
+	while (comment < end && *comment != '#' && strncmp(comment, "//", 2) != 0)
+		comment++;
+	for (const char *at = line + strspn(line, " \t;"); at < comment; at += strspn(at, " \t;")) {
+		const char *semicolon = memchr(at, ';', (size_t)(comment - at)),
+			   *stop = semicolon ? semicolon : comment;
+
+		if (!add_statement(compiler, at, stop))
+			return false;
+		at = stop;
+	}
+	if (program->length > first)
+		set_comment(&program->code[program->length - 1], comment, end);
+	return true;
+}
+
+static bool compile(struct compiler *compiler, const char *text)
+{
+	for (const char *line = text; *line; line += strspn(line, "\r\n")) {
+		const char *end = line + strcspn(line, "\r\n");
+
+		if (!add_line(compiler, line, end))
+			return false;
+		line = end;
+	}
+	if (compiler->depth > 0) {
+		const struct scope *scope = &compiler->scopes[compiler->depth];
+
+		compiler->statement.at = scope->written;
+		return diagnose(compiler->statement.problem, (struct place){0}, "this '%s' has no 'end'",
+		                compiler->program->code[scope->opener].mnemonic);
+	}
+	return compiler->scopes[0].may_issue ||
+	       refuse(compiler, text,
+	              "the program issues nothing; give it an instruction, such as 'ffma x, x' or 'exit'");
+}
+
+bool compile_program(const char *text, struct scenario *scenario, struct program *program, size_t *offset,
+                     struct diagnostic *problem)
+{
+	struct compiler compiler = {
+		.statement = {.at = text, .scenario = scenario, .program = program, .problem = problem},
+		.program = program,
+	};
+	const bool fine = compile(&compiler, text);
+
+	*offset = (size_t)(compiler.statement.at - text);
+	return fine;
+}

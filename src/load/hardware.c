@@ -1,0 +1,268 @@
+#include "warpstep/load/hardware.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "warpstep/base/arith.h"
+#include "warpstep/base/format.h"
+#include "warpstep/base/suggest.h"
+
+static bool refuse_key(const struct node *entry, struct diagnostic *problem)
+{
+	struct suggestion suggestion = {.typed = entry->key};
+	const size_t length = strlen(entry->key);
+
+	for (const struct gpu_field *field = gpu_fields; field < gpu_fields + GPU_FIELD_COUNT; field++) {
+		const char *dot = strchr(field->key, '.');
+
+		if (dot && (same_word(dot + 1, entry->key) ||
+		            (field->key + length == dot && strncmp(field->key, entry->key, length) == 0)))
+			suggestion = (struct suggestion){entry->key, field->key, 0};
+		suggestion_offer(&suggestion, field->key);
+	}
+	if (suggestion.best)
+		return diagnose(problem, entry->key_place, "unknown hardware key '%.80s'; did you mean '%s'?",
+		                entry->key, suggestion.best);
+	return diagnose(problem, entry->key_place, "unknown hardware key '%.80s'; 'warpstep gpus toy' shows them all",
+	                entry->key);
+}
+
+bool hardware_collect(const struct node *map, struct hardware *hardware, struct diagnostic *problem)
+{
+	for (const struct node *entry = map ? map->first : NULL; entry; entry = entry->next) {
+		const struct gpu_field *field = gpu_field_find(entry->key);
+
+		if (!field)
+			return refuse_key(entry, problem);
+		const struct node **given = &hardware->given[field - gpu_fields];
+
+		if (*given)
+			return diagnose(problem, entry->key_place, "'%s' is already given on line %u; keep one",
+			                field->key, (*given)->key_place.line);
+		*given = entry;
+	}
+	return true;
+}
+
+static const struct node *given(const struct hardware *hardware, const char *key)
+{
+	return hardware->given[gpu_field_find(key) - gpu_fields];
+}
+
+static bool set_name(struct value value, struct gpu *gpu, struct diagnostic *problem)
+{
+	char *name = value_line(value.text);
+	const bool fits = *name && strlen(name) < sizeof gpu->name;
+
+	if (fits)
+		strncpy(gpu->name, name, sizeof gpu->name - 1);
+	free(name);
+	return fits || diagnose(problem, value.place, "the GPU's name must have 1 to %zu bytes", sizeof gpu->name - 1);
+}
+
+static bool set_capability(struct value value, struct gpu *gpu, struct diagnostic *problem)
+{
+	const size_t digits = strspn(value.text, "0123456789");
+	const char *rest = value.text + digits;
+
+	if (digits < 1 || digits > 2 || rest[0] != '.' || rest[1] < '0' || rest[1] > '9' || rest[2])
+		return diagnose(problem, value.place, "compute_capability must look like 8.6, not '%.60s'", value.text);
+	gpu->major = (uint32_t)strtoul(value.text, NULL, 10);
+	gpu->minor = (uint32_t)(rest[1] - '0');
+	return true;
+}
+
+static bool set_carveouts(struct value value, struct gpu *gpu, struct diagnostic *problem)
+{
+	const struct bounds bounds = gpu_field_find("shared_per_sm")->bounds;
+	char *list = value_line(same_word(value.text, "none") ? "" : value.text), *rest = NULL;
+	bool fine = true;
+
+	memset(gpu->carveouts, 0, sizeof gpu->carveouts);
+	gpu->carveout_count = 0;
+	for (value.text = strtok_r(list, "[],", &rest); fine && value.text; value.text = strtok_r(NULL, "[],", &rest)) {
+		const uint32_t count = gpu->carveout_count;
+		uint32_t size = 0;
+
+		fine = value_u32(value, (struct bounds){QUANTITY_BYTES, 0, bounds.high}, &size, problem);
+		if (fine && (count == GPU_MAX_CARVEOUTS || (count > 0 && size <= gpu->carveouts[count - 1])))
+			fine = diagnose(problem, value.place, "carveouts must be at most %d rising sizes",
+			                GPU_MAX_CARVEOUTS);
+		if (fine)
+			gpu->carveouts[gpu->carveout_count++] = size;
+	}
+	free(list);
+	return fine;
+}
+
+static bool set_threads(const struct hardware *hardware, const struct gpu_field *field, struct value value,
+                        struct gpu *gpu, struct diagnostic *problem)
+{
+	uint32_t threads = 0;
+
+	if (!value_u32(value, field->bounds, &threads, problem))
+		return false;
+	if (threads % WARP_LANES)
+		return diagnose(problem, value.place, "threads_per_sm must be whole warps: a multiple of %d",
+		                WARP_LANES);
+	if (given(hardware, "warps_per_sm") && threads != gpu->warps_per_sm * WARP_LANES)
+		return diagnose(problem, value.place, "threads_per_sm contradicts warps_per_sm; keep one");
+	gpu->warps_per_sm = threads / WARP_LANES;
+	return true;
+}
+
+static bool set_field(const struct hardware *hardware, const struct gpu_field *field, struct value value,
+                      struct gpu *gpu, struct diagnostic *problem)
+{
+	void *member = (char *)gpu + field->offset;
+
+	switch (field->type) {
+	case FIELD_NUMBER:
+		return value_u32(value, field->bounds, member, problem);
+	case FIELD_THREADS:
+		return set_threads(hardware, field, value, gpu, problem);
+	case FIELD_CHOICE:
+		return value_choice(value, field->choices, member, problem);
+	case FIELD_SWITCH:
+		return value_switch(value, member, problem);
+	case FIELD_DIM3: {
+		struct dim3 *size = member;
+
+		return value_dim3(value, size, problem) &&
+		       ((size->x && size->y && size->z) || diagnose(problem, value.place, "%s cannot be 0", value.key));
+	}
+	case FIELD_CARVEOUTS:
+		return set_carveouts(value, gpu, problem);
+	case FIELD_CAPABILITY:
+		return set_capability(value, gpu, problem);
+	case FIELD_NAME:
+		return set_name(value, gpu, problem);
+	}
+	return false;
+}
+
+bool hardware_set(const struct hardware *hardware, struct gpu *gpu, struct diagnostic *problem)
+{
+	for (size_t i = 0; i < GPU_FIELD_COUNT; i++) {
+		const struct node *entry = hardware->given[i];
+
+		if (entry && !set_field(hardware, &gpu_fields[i],
+		                        (struct value){gpu_fields[i].key, entry->text, entry->place, gpu->clock_mhz},
+		                        gpu, problem))
+			return false;
+	}
+	return true;
+}
+
+/* A cap that was the whole of something stays the whole; a smaller one shrinks only when it must. */
+static uint32_t follow(uint32_t cap, uint32_t old_whole, uint32_t whole)
+{
+	return cap == old_whole ? whole : MIN(cap, whole);
+}
+
+static uint32_t scale(uint32_t figure, uint32_t from, uint32_t to, uint32_t limit)
+{
+	return from ? (uint32_t)MIN((uint64_t)figure * to / from, limit) : figure;
+}
+
+static void follow_shape(const struct hardware *hardware, const struct gpu *old, struct gpu *gpu)
+{
+	gpu->sms_per_tpc = MIN(gpu->sms_per_tpc, gpu->sms);
+	gpu->gpcs = MIN(gpu->gpcs, (uint32_t)divide_up(gpu->sms, gpu->sms_per_tpc));
+	if (!given(hardware, "schedulers"))
+		gpu->schedulers = MIN(gpu->schedulers, gpu->warps_per_sm);
+	if (!given(hardware, "warp_granularity") && old->warp_granularity == old->schedulers)
+		gpu->warp_granularity = gpu->schedulers;
+	if (!given(hardware, "threads_per_block"))
+		gpu->threads_per_block = MIN(gpu->threads_per_block, gpu->warps_per_sm * WARP_LANES);
+	if (!given(hardware, "max_block")) {
+		gpu->max_block.x = follow(gpu->max_block.x, old->threads_per_block, gpu->threads_per_block);
+		gpu->max_block.y = follow(gpu->max_block.y, old->threads_per_block, gpu->threads_per_block);
+	}
+	if (!given(hardware, "registers_per_block"))
+		gpu->registers_per_block =
+			follow(gpu->registers_per_block, old->registers_per_sm, gpu->registers_per_sm);
+}
+
+static void follow_shared(const struct hardware *hardware, const struct gpu *old, struct gpu *gpu)
+{
+	if (given(hardware, "carveouts") && !given(hardware, "shared_per_sm") && gpu->carveout_count)
+		gpu->shared_per_sm = MAX(gpu->carveouts[gpu->carveout_count - 1], 1);
+	if (!given(hardware, "carveouts") && gpu->carveout_count && gpu->shared_per_sm != old->shared_per_sm) {
+		while (gpu->carveout_count && gpu->carveouts[gpu->carveout_count - 1] >= gpu->shared_per_sm)
+			gpu->carveouts[--gpu->carveout_count] = 0;
+		gpu->carveouts[gpu->carveout_count++] = gpu->shared_per_sm;
+	}
+	const uint32_t old_usable = old->shared_per_sm - old->shared_reserved;
+	const uint32_t usable = gpu->shared_per_sm - MIN(gpu->shared_reserved, gpu->shared_per_sm);
+
+	if (!given(hardware, "shared_per_block"))
+		gpu->shared_per_block = follow(gpu->shared_per_block, old_usable, usable);
+	if (given(hardware, "shared_opt_in") && !given(hardware, "shared_per_block"))
+		gpu->shared_per_block = MIN(gpu->shared_per_block, gpu->shared_opt_in);
+	if (!given(hardware, "shared_opt_in") && old->shared_opt_in == old->shared_per_block)
+		gpu->shared_opt_in = gpu->shared_per_block;
+	else if (!given(hardware, "shared_opt_in"))
+		gpu->shared_opt_in = MAX(follow(gpu->shared_opt_in, old_usable, usable), gpu->shared_per_block);
+}
+
+static void follow_memory(const struct hardware *hardware, const struct gpu *old, struct gpu *gpu)
+{
+	const uint32_t max_l2_rate = (uint32_t)gpu_field_find("memory.l2_bytes_per_cycle")->bounds.high;
+
+	if (!given(hardware, "latency.dram_spread"))
+		gpu->latency.dram_spread =
+			scale(old->latency.dram_spread, old->latency.dram, gpu->latency.dram, GPU_MAX_LATENCY);
+	/* Otherwise L2 would quietly cap a raised DRAM bandwidth. */
+	if (!given(hardware, "memory.l2_bytes_per_cycle") &&
+	    (gpu->memory.dram_mb_per_s == 0 || gpu->memory.dram_mb_per_s > old->memory.dram_mb_per_s))
+		gpu->memory.l2_bytes_per_cycle = scale(old->memory.l2_bytes_per_cycle, old->memory.dram_mb_per_s,
+		                                       gpu->memory.dram_mb_per_s, max_l2_rate);
+}
+
+/* Refuses `lesser` above `greater`, at whichever was given. */
+static bool check_order(const struct hardware *hardware, const struct gpu *gpu, const char *lesser, const char *greater,
+                        struct diagnostic *problem)
+{
+	const uint32_t low = gpu_field_number(gpu_field_find(lesser), gpu);
+	const uint32_t high = gpu_field_number(gpu_field_find(greater), gpu);
+	const struct node *entry = given(hardware, lesser) ? given(hardware, lesser) : given(hardware, greater);
+
+	return low <= high || diagnose(problem, entry ? entry->place : (struct place){.file = "hardware"},
+	                               "%s (%s) cannot exceed %s (%s); change one of them", lesser,
+	                               format_count(low).text, greater, format_count(high).text);
+}
+
+static bool check(const struct hardware *hardware, const struct gpu *gpu, struct diagnostic *problem)
+{
+	static const char *const orders[][2] = {
+		{"schedulers", "warps_per_sm"},       {"registers_per_block", "registers_per_sm"},
+		{"shared_reserved", "shared_per_sm"}, {"shared_per_block", "shared_per_sm"},
+		{"shared_opt_in", "shared_per_sm"},   {"shared_per_block", "shared_opt_in"},
+	};
+
+	for (size_t i = 0; i < ARRAY_LENGTH(orders); i++)
+		if (!check_order(hardware, gpu, orders[i][0], orders[i][1], problem))
+			return false;
+	if (gpu->carveout_count && gpu->carveouts[gpu->carveout_count - 1] != gpu->shared_per_sm)
+		return diagnose(problem, given(hardware, "carveouts")->place,
+		                "the last of the carveouts must be shared_per_sm, %s",
+		                format_bytes(gpu->shared_per_sm).text);
+	if (gpu->latency.dram_spread >= gpu->latency.dram)
+		return diagnose(problem, given(hardware, "latency.dram_spread")->place,
+		                "latency.dram_spread must be less than latency.dram, %u", gpu->latency.dram);
+	return true;
+}
+
+bool hardware_override(const struct hardware *hardware, struct gpu *gpu, struct diagnostic *problem)
+{
+	const struct gpu old = *gpu;
+
+	if (!hardware_set(hardware, gpu, problem))
+		return false;
+	follow_shape(hardware, &old, gpu);
+	follow_shared(hardware, &old, gpu);
+	follow_memory(hardware, &old, gpu);
+	return check(hardware, gpu, problem);
+}

@@ -1,0 +1,135 @@
+#include "warpstep/load/load.h"
+
+#include <string.h>
+
+#include "warpstep/load/hardware.h"
+#include "warpstep/load/preset.h"
+#include "warpstep/load/reader.h"
+
+#define DEFAULT_GPU "rtx3080"
+#define MAX_SEED INT64_C(1000000000000000)
+
+enum { FORMAT_VERSION = 1, DEFAULT_SEED = 1, DEFAULT_STOP_CYCLES = 1000 };
+
+/* Comes before any other check, since a later format may have keys that this one lacks. */
+static bool check_version(const struct node *version, struct diagnostic *problem)
+{
+	uint32_t number = FORMAT_VERSION;
+
+	if (!version || version->kind != NODE_SCALAR)
+		return true;
+	if (!value_u32(bind_value(version->parent, "version", version->text),
+	               (struct bounds){QUANTITY_COUNT, 1, INT32_MAX}, &number, problem))
+		return false;
+	return number == FORMAT_VERSION ||
+	       diagnose(problem, version->place,
+	                "this warpstep reads version %d of the format; version %u needs a newer one", FORMAT_VERSION,
+	                number);
+}
+
+bool reader_open(struct reader *reader, const struct source *source, struct overrides overrides,
+                 struct diagnostic *problem)
+{
+	struct document *document = &reader->document;
+
+	*reader = (struct reader){.problem = problem};
+	if (!document_read(source->name, text_string(&source->text), source->text.length, document, problem) ||
+	    !check_version(node_find(document->root, "version"), problem) ||
+	    !bind_conform(document, &scenario_schema, problem))
+		return false;
+	for (size_t i = 0; i < overrides.count; i++)
+		if (!reader_override(reader, &overrides.items[i]))
+			return false;
+	reader->raw = bind_load(document, &scenario_schema, problem);
+	return reader->raw && check_version(node_find(document->root, "version"), problem);
+}
+
+void reader_close(struct reader *reader)
+{
+	bind_free(&scenario_schema, reader->raw);
+	document_free(&reader->document);
+}
+
+static bool read_gpu(const struct reader *reader, struct gpu *gpu)
+{
+	const struct node *root = reader->document.root;
+	const struct value name = BOUND(reader->raw, root, gpu);
+	struct hardware hardware = {0};
+	struct preset preset;
+
+	if (!preset_find(name.text ? name.text : DEFAULT_GPU, name.place, &preset, reader->problem))
+		return false;
+	*gpu = preset.gpu;
+	preset_free(&preset);
+	return hardware_collect(node_find(root, "hardware"), &hardware, reader->problem) &&
+	       hardware_override(&hardware, gpu, reader->problem);
+}
+
+static bool read_debugger(const struct reader *reader, struct scenario *scenario)
+{
+	const struct bounds cycles = {QUANTITY_CYCLES, 0, (int64_t)SCENARIO_MAX_CYCLE};
+	const struct raw_stop *raw = reader->raw->debugger;
+
+	for (const struct node *node = node_first(reader->document.root, "debugger"); node; node = node->next, raw++) {
+		struct debugger_stop *stop = &scenario->debugger_stops[scenario->debugger_stop_count++];
+		struct value at = BOUND(raw, node, at), duration = BOUND(raw, node, duration);
+
+		at.clock_mhz = duration.clock_mhz = scenario->gpu.clock_mhz;
+		stop->duration = DEFAULT_STOP_CYCLES;
+		if (scenario->gpu.preemption == PREEMPTION_NONE)
+			return diagnose(reader->problem, node->place,
+			                "%s cannot save resident blocks for a debugger; choose a later GPU, or set "
+			                "hardware.preemption to software",
+			                scenario->gpu.name);
+		if (!at.text)
+			return diagnose(reader->problem, node->place,
+			                "a debugger stop needs 'at', the cycle on which it comes");
+		if (!value_u64(at, cycles, &stop->at, reader->problem) ||
+		    !value_u64(duration, cycles, &stop->duration, reader->problem))
+			return false;
+		if (stop > scenario->debugger_stops && stop->at <= stop[-1].at)
+			return diagnose(reader->problem, at.place,
+			                "each debugger stop must come later than the one above it");
+	}
+	return true;
+}
+
+static bool read_scenario(struct reader *reader, struct scenario *scenario)
+{
+	const struct raw_scenario *raw = reader->raw;
+
+	scenario->title = value_line(raw->title ? raw->title : "");
+	scenario->seed = DEFAULT_SEED;
+	return read_gpu(reader, &scenario->gpu) &&
+	       value_u64(BOUND(raw, reader->document.root, seed), (struct bounds){QUANTITY_COUNT, 0, MAX_SEED},
+	                 &scenario->seed, reader->problem) &&
+	       reader_kernels(reader, scenario) && read_debugger(reader, scenario);
+}
+
+bool load_scenario(const struct source *source, struct overrides overrides, struct scenario *scenario,
+                   struct diagnostic *problem)
+{
+	struct reader reader;
+
+	*scenario = (struct scenario){0};
+	const bool fine = reader_open(&reader, source, overrides, problem) && read_scenario(&reader, scenario);
+
+	reader_close(&reader);
+	if (!fine)
+		scenario_free(scenario);
+	return fine;
+}
+
+bool load_write_scenario(const struct source *source, struct overrides overrides, struct text *yaml,
+                         struct diagnostic *problem)
+{
+	struct scenario scenario = {0};
+	struct reader reader;
+	const bool fine = reader_open(&reader, source, overrides, problem) && read_scenario(&reader, &scenario);
+
+	if (fine)
+		document_write(&reader.document, yaml);
+	reader_close(&reader);
+	scenario_free(&scenario);
+	return fine;
+}

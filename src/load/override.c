@@ -1,0 +1,136 @@
+/* Flags and live edits change the document, so they pass the same checks as the file and can be written back. */
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <yaml.h>
+
+#include "warpstep/base/suggest.h"
+#include "warpstep/load/gpu_fields.h"
+#include "warpstep/load/reader.h"
+
+static const char *after(const char *key, const char *prefix)
+{
+	return strncasecmp(key, prefix, strlen(prefix)) == 0 ? key + strlen(prefix) : NULL;
+}
+
+/* Whether libyaml takes it as UTF-8, and it holds nothing that a file could not. */
+static bool is_text(struct document *document, const char *text)
+{
+	char *copy = value_line(text);
+	const char *line = document_string(document, "%s", copy);
+	yaml_event_t event = {0};
+
+	text_disarm(copy);
+	const bool fine =
+		strcmp(copy, line) == 0 && yaml_scalar_event_initialize(&event, NULL, NULL, (const yaml_char_t *)text,
+	                                                                -1, 1, 1, YAML_ANY_SCALAR_STYLE);
+
+	yaml_event_delete(&event);
+	free(copy);
+	return fine;
+}
+
+static void put_hardware(struct document *document, struct node entry)
+{
+	const struct gpu_field *field = gpu_field_find(entry.key);
+	struct node *map = node_find(document->root, "hardware");
+
+	if (!map)
+		map = node_add(document, document->root, (struct node){.kind = NODE_MAP, .key = "hardware"});
+	for (struct node *old = map->first; field && old; old = old->next) {
+		const struct gpu_field *other = gpu_field_find(old->key);
+
+		if (other && other->offset == field->offset)
+			node_remove(old);
+	}
+	node_put(document, map, entry);
+}
+
+static bool is_kernel(const struct node *kernel, size_t index, const char *name)
+{
+	const struct node *own = node_find(kernel, "name");
+	char *end = NULL;
+
+	return (own && strcmp(own->text, name) == 0) || (*name && strtoul(name, &end, 10) == index && !*end);
+}
+
+/* `name` is NULL for every kernel. */
+static bool put_in_kernels(struct reader *reader, const char *name, struct node entry)
+{
+	size_t index = 0, changed = 0;
+
+	for (struct node *kernel = node_first(reader->document.root, "kernels"); kernel; kernel = kernel->next) {
+		if (name && !is_kernel(kernel, index++, name))
+			continue;
+		node_put(&reader->document, kernel, entry);
+		changed++;
+	}
+	return changed || !name ||
+	       diagnose(reader->problem, entry.place, "no kernel is called '%.60s'; give a name, or a number from 0",
+	                name);
+}
+
+static bool refuse_key(struct reader *reader, const struct node *entry)
+{
+	const cyaml_schema_field_t *const tables[] = {kernel_fields, scenario_fields};
+	const struct gpu_field *figure = gpu_field_find(entry->key);
+	struct suggestion suggestion = {.typed = entry->key};
+
+	if (figure)
+		return diagnose(reader->problem, entry->place, "unknown key '%s'; did you mean 'hardware.%s'?",
+		                entry->key, figure->key);
+	for (size_t i = 0; i < 2; i++)
+		for (const cyaml_schema_field_t *field = tables[i]; field->key; field++)
+			if (field->value.type == CYAML_STRING)
+				suggestion_offer(&suggestion, field->key);
+	if (suggestion.best)
+		return diagnose(reader->problem, entry->place, "unknown key '%.80s'; did you mean '%s'?", entry->key,
+		                suggestion.best);
+	return diagnose(reader->problem, entry->place,
+	                "'%.80s' cannot be set; try a kernel's key such as block, or hardware.KEY, kernels.NAME.KEY or "
+	                "debugger.KEY",
+	                entry->key);
+}
+
+/* Changes the first stop, and makes one if there is none. */
+static void put_in_debugger(struct document *document, struct node entry)
+{
+	struct node *stop = node_first(document->root, "debugger");
+
+	if (!stop)
+		stop = node_add(document,
+		                node_put(document, document->root, (struct node){.kind = NODE_LIST, .key = "debugger"}),
+		                (struct node){.kind = NODE_MAP, .place = entry.place});
+	node_put(document, stop, entry);
+}
+
+bool reader_override(struct reader *reader, const struct override *override)
+{
+	struct document *document = &reader->document;
+	const char *key = override->key, *rest = NULL;
+	const struct place place = {.file = override->origin ? override->origin : key};
+	struct node entry = {
+		.kind = NODE_SCALAR, .key = key, .text = override->value, .key_place = place, .place = place};
+	const cyaml_schema_field_t *top = bind_field(scenario_fields, key);
+
+	if (!is_text(document, key) || !is_text(document, override->value))
+		return diagnose(reader->problem, place, "this must be UTF-8 text without control characters");
+	if ((rest = after(key, "hardware."))) {
+		entry.key = rest;
+		put_hardware(document, entry);
+	} else if ((rest = after(key, "debugger."))) {
+		entry.key = rest;
+		put_in_debugger(document, entry);
+	} else if ((rest = after(key, "kernels.")) && strchr(rest, '.')) {
+		entry.key = strrchr(rest, '.') + 1;
+		return put_in_kernels(reader, document_string(document, "%.*s", (int)(entry.key - 1 - rest), rest),
+		                      entry);
+	} else if (bind_field(kernel_fields, key)) {
+		return put_in_kernels(reader, NULL, entry);
+	} else if (top && top->value.type == CYAML_STRING) {
+		node_put(document, document->root, entry);
+	} else {
+		return refuse_key(reader, &entry);
+	}
+	return true;
+}

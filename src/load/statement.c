@@ -1,0 +1,402 @@
+#include "warpstep/load/statement.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "warpstep/base/alloc.h"
+#include "warpstep/base/arith.h"
+#include "warpstep/base/suggest.h"
+#include "warpstep/load/value.h"
+
+enum { MAX_COUNT = 2000000000, MAX_WORD_BYTES = 63, DEFAULT_ACCESS_BYTES = 4 };
+
+/* What follows a mnemonic. */
+enum shape { BARE, RESULT, SOURCES, COUNT, CONDITION, COUNTER, KERNEL };
+
+enum option { BYTES, SECTORS, L1, L2, STRIDE, WAYS, FREE, OPTION_COUNT };
+
+enum {
+	GLOBAL = 1 << BYTES | 1 << SECTORS | 1 << L2 | 1 << STRIDE,
+	SHARED = 1 << BYTES | 1 << WAYS,
+};
+
+struct form {
+	const char *mnemonic;
+	enum op op;
+	enum shape shape;
+	enum math_pipe pipe;
+	uint32_t options; /* a bit for each that it takes */
+};
+
+/* clang-format off */
+#define MATH(mnemonic, pipe) {mnemonic, OP_MATH, RESULT, pipe, 0}
+#define MEMORY(mnemonic, op, shape, options) {mnemonic, op, shape, 0, options}
+#define OTHER(mnemonic, op, shape) {mnemonic, op, shape, 0, 0}
+
+static const struct form forms[] = {
+	MATH("ffma", MATH_FP32), MATH("fadd", MATH_FP32), MATH("fmul", MATH_FP32), MATH("fsub", MATH_FP32),
+	MATH("iadd", MATH_INT), MATH("isub", MATH_INT), MATH("mov", MATH_INT), MATH("lop", MATH_INT),
+	MATH("shl", MATH_INT), MATH("shr", MATH_INT), MATH("isetp", MATH_INT), MATH("fmnmx", MATH_INT),
+	MATH("imad", MATH_IMAD), MATH("imul", MATH_IMAD),
+	MATH("dfma", MATH_FP64), MATH("dadd", MATH_FP64), MATH("dmul", MATH_FP64),
+	MATH("mufu", MATH_SFU), MATH("mma", MATH_TENSOR), MATH("hmma", MATH_TENSOR),
+	OTHER("shfl", OP_SHUFFLE, RESULT),
+	OTHER("nop", OP_SIMPLE, BARE),
+	MEMORY("ldg", OP_LOAD_GLOBAL, RESULT, GLOBAL | 1 << L1 | 1 << FREE),
+	MEMORY("stg", OP_STORE_GLOBAL, SOURCES, GLOBAL),
+	MEMORY("atom", OP_ATOMIC_GLOBAL, RESULT, GLOBAL | 1 << WAYS),
+	MEMORY("red", OP_ATOMIC_GLOBAL, SOURCES, GLOBAL | 1 << WAYS),
+	MEMORY("lds", OP_LOAD_SHARED, RESULT, SHARED | 1 << FREE),
+	MEMORY("sts", OP_STORE_SHARED, SOURCES, SHARED),
+	MEMORY("atoms", OP_ATOMIC_SHARED, RESULT, SHARED),
+	OTHER("fence", OP_FENCE, BARE), OTHER("membar", OP_FENCE, BARE),
+	OTHER("bar", OP_BARRIER, BARE), OTHER("bar.sync", OP_BARRIER, BARE), OTHER("__syncthreads()", OP_BARRIER, BARE),
+	OTHER("sleep", OP_SLEEP, COUNT),
+	OTHER("exit", OP_EXIT, BARE),
+	OTHER("signal", OP_SIGNAL, COUNTER), OTHER("wait", OP_WAIT, COUNTER),
+	OTHER("grid_sync", OP_GRID_SYNC, BARE),
+	OTHER("launch", OP_LAUNCH, KERNEL), OTHER("join", OP_JOIN, BARE),
+	OTHER("repeat", OP_REPEAT, COUNT), OTHER("work", OP_WORK, COUNT),
+	OTHER("if", OP_IF, CONDITION), OTHER("else", OP_ELSE, BARE), OTHER("end", OP_END_IF, BARE),
+};
+/* clang-format on */
+
+static const struct {
+	const char *name;
+	struct bounds bounds;
+	size_t offset; /* in struct access */
+} options[OPTION_COUNT] = {
+	[BYTES] = {"bytes", {QUANTITY_COUNT, 1, 16}, offsetof(struct access, bytes)},
+	[SECTORS] = {"sectors", {QUANTITY_HUNDREDTHS, 100, 3200}, offsetof(struct access, sectors_x100)},
+	[L1] = {"l1", {QUANTITY_RATE, 0, RATE_ONE}, offsetof(struct access, l1_hit)},
+	[L2] = {"l2", {QUANTITY_RATE, 0, RATE_ONE}, offsetof(struct access, l2_hit)},
+	[STRIDE] = {"stride", {QUANTITY_BYTES, 0, 1 << 30}, offsetof(struct access, stride)},
+	[WAYS] = {"ways", {QUANTITY_HUNDREDTHS, 100, 3200}, offsetof(struct access, ways_x100)},
+	[FREE] = {"free", {0}, offsetof(struct access, free)},
+};
+
+struct word {
+	const char *start;
+	char text[MAX_WORD_BYTES + 1];
+};
+
+#define REFUSE(statement, where, ...) \
+	((statement)->at = (where), diagnose((statement)->problem, (struct place){0}, __VA_ARGS__))
+
+/* The next character that is not white space, or NUL at the end of the statement. */
+static char peek(struct statement *statement)
+{
+	while (statement->at < statement->end && (*statement->at == ' ' || *statement->at == '\t'))
+		statement->at++;
+	return statement->at < statement->end ? *statement->at : '\0';
+}
+
+static bool accept(struct statement *statement, const char *symbol)
+{
+	if (!peek(statement) || strncmp(statement->at, symbol, strlen(symbol)) != 0)
+		return false;
+	statement->at += strlen(symbol);
+	return true;
+}
+
+/* Reads up to one of `stops` or "..". An overlong word is cut between characters, and its rest is then refused. */
+static struct word take(struct statement *statement, const char *stops)
+{
+	peek(statement);
+	struct word word = {.start = statement->at};
+	size_t length = 0;
+
+	while (word.start + length < statement->end && length < MAX_WORD_BYTES && !strchr(stops, word.start[length]) &&
+	       strncmp(word.start + length, "..", 2) != 0)
+		length++;
+	while (length > 0 && (word.start[length] & 0xc0) == 0x80)
+		length--;
+	memcpy(word.text, word.start, length);
+	statement->at += length;
+	return word;
+}
+
+static bool read_number(struct statement *statement, const char *key, const char *stops, struct bounds bounds,
+                        uint32_t *number)
+{
+	const struct word word = take(statement, stops);
+	const struct value value = {.key = key, .text = word.text, .clock_mhz = statement->scenario->gpu.clock_mhz};
+
+	if (value_u32(value, bounds, number, statement->problem))
+		return true;
+	statement->at = word.start;
+	return false;
+}
+
+static bool is_name(const char *text)
+{
+	static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789.";
+
+	return *text && !strchr("0123456789.", *text) && !text[strspn(text, letters)];
+}
+
+/* The index of `name`, which is added when it is new; `limit` when there is no room for it. */
+static uint32_t intern(char **names, uint32_t *count, uint32_t limit, const char *name)
+{
+	uint32_t index = 0;
+
+	while (index < *count && strcasecmp(names[index], name) != 0)
+		index++;
+	if (index == *count && index < limit)
+		names[(*count)++] = alloc_string(name);
+	return index;
+}
+
+/* As in machine code, a source may be a constant, negated, or an address in brackets. */
+static bool read_operand(struct statement *statement, struct word word, bool is_result, struct instruction *instruction)
+{
+	struct program *program = statement->program;
+	const size_t length = strlen(word.text);
+	char *name = word.text + (!is_result && *word.text == '-');
+	char *rest = NULL;
+
+	if (!is_result && *name == '[' && word.text[length - 1] == ']') {
+		word.text[length - 1] = '\0';
+		name++;
+	}
+	if (!is_result && *name && strchr("0123456789.", *name) && strtod(name, &rest) >= 0 &&
+	    (!*rest || same_word(rest, "f")))
+		return true;
+	if (!is_name(name))
+		return REFUSE(statement, word.start, "expected a name such as 'sum'%s, not '%.*s'",
+		              is_result ? " for the result" : " or a constant", (int)length, word.start);
+	if (!program->names)
+		program->names = alloc_zeroed(PROGRAM_MAX_NAMES, sizeof *program->names);
+	const uint32_t index = intern(program->names, &program->name_count, PROGRAM_MAX_NAMES, name);
+
+	if (index == PROGRAM_MAX_NAMES)
+		return REFUSE(statement, word.start, "a program is limited to %d names", PROGRAM_MAX_NAMES);
+	name_set_add(is_result ? &instruction->writes : &instruction->reads, index);
+	return true;
+}
+
+static bool refuse_option(struct statement *statement, const struct form *form, const struct word *word)
+{
+	struct suggestion suggestion = {.typed = word->text};
+	struct text names = {0};
+
+	for_each_bit(option, form->options) {
+		suggestion_offer(&suggestion, options[option].name);
+		text_append(&names, "%s%s", names.length ? ", " : "", options[option].name);
+	}
+	if (suggestion.best && strlen(word->text) > 2)
+		REFUSE(statement, word->start, "%s has no option '%s'; did you mean '%s'?", form->mnemonic, word->text,
+		       suggestion.best);
+	else
+		REFUSE(statement, word->start, "%s has no option '%s'; it takes %s", form->mnemonic, word->text,
+		       names.length ? names.bytes : "none");
+	text_free(&names);
+	return false;
+}
+
+static bool read_option(struct statement *statement, const struct form *form, const struct word *word, uint32_t *seen,
+                        struct access *access)
+{
+	uint32_t option = 0;
+
+	while (option < OPTION_COUNT && !same_word(options[option].name, word->text))
+		option++;
+	if (!(form->options >> option & 1))
+		return refuse_option(statement, form, word);
+	if (*seen >> option & 1)
+		return REFUSE(statement, word->start, "'%s' is given twice; keep one", options[option].name);
+	*seen |= 1U << option;
+	if (option == FREE) {
+		access->free = true;
+		return true;
+	}
+	accept(statement, "=");
+	void *member = (char *)access + options[option].offset;
+
+	if (!read_number(statement, options[option].name, " \t,", options[option].bounds, member))
+		return false;
+	return count_bits(access->bytes) == 1 || REFUSE(statement, word->start, "bytes must be 1, 2, 4, 8 or 16");
+}
+
+static bool read_operands(struct statement *statement, const struct form *form, struct instruction *instruction)
+{
+	uint32_t operands = 0, seen = 0;
+
+	instruction->access.bytes = form->options ? DEFAULT_ACCESS_BYTES : 0;
+	for (bool after_comma = true; peek(statement); after_comma = accept(statement, ",")) {
+		const struct word word = take(statement, " \t,=");
+
+		if (peek(statement) == '=' || same_word(word.text, options[FREE].name)) {
+			if (!read_option(statement, form, &word, &seen, &instruction->access))
+				return false;
+		} else if (!after_comma || seen) {
+			return REFUSE(
+				statement, word.start,
+				"unexpected '%s'; put commas between operands, and options such as bytes=8 after them",
+				word.text);
+		} else if (!read_operand(statement, word, operands++ == 0 && form->shape == RESULT, instruction)) {
+			return false;
+		}
+	}
+	return operands > 0 || REFUSE(statement, statement->at, "%s needs a name to %s, as in '%s v'", form->mnemonic,
+	                              form->shape == RESULT ? "hold its result" : "store", form->mnemonic);
+}
+
+static bool read_count(struct statement *statement, const struct form *form, struct range *count)
+{
+	const struct bounds bounds = {form->op == OP_SLEEP ? QUANTITY_CYCLES : QUANTITY_COUNT, form->op == OP_SLEEP,
+	                              MAX_COUNT};
+	const char *start = statement->at;
+
+	if (!read_number(statement, form->mnemonic, ":", bounds, &count->low))
+		return false;
+	count->high = count->low;
+	if (form->op != OP_WORK && accept(statement, "..") &&
+	    !read_number(statement, form->mnemonic, ":", bounds, &count->high))
+		return false;
+	return count->low <= count->high || REFUSE(statement, start, "a range goes from low to high, as in 4..64");
+}
+
+static bool read_condition(struct statement *statement, struct condition *condition)
+{
+	static const char *const subjects[] = {
+		"lane|laneid", "thread|tid|threadidx.x", "warp|warpid", "block|blockidx.x", "sm|smid", NULL};
+	static const struct {
+		const char *symbol;
+		enum comparison comparison;
+	} comparisons[] = {{"<=", COMPARE_AT_MOST}, {">=", COMPARE_AT_LEAST}, {"==", COMPARE_EQUAL},
+	                   {"!=", COMPARE_UNEQUAL}, {"<", COMPARE_LESS},      {">", COMPARE_GREATER},
+	                   {"=", COMPARE_EQUAL}};
+	const bool in_brackets = accept(statement, "(");
+	const struct word word = take(statement, " \t%<>=!");
+	uint32_t subject = 0;
+	size_t found = 0;
+
+	if (!value_choice((struct value){.key = "the subject of 'if'", .text = word.text}, subjects, &subject,
+	                  statement->problem)) {
+		statement->at = word.start;
+		return false;
+	}
+	if (accept(statement, "%") && !read_number(statement, "the modulus", "<>=!",
+	                                           (struct bounds){QUANTITY_COUNT, 1, MAX_COUNT}, &condition->modulus))
+		return false;
+	while (found < ARRAY_LENGTH(comparisons) && !accept(statement, comparisons[found].symbol))
+		found++;
+	if (found == ARRAY_LENGTH(comparisons))
+		return REFUSE(statement, statement->at, "expected <, <=, ==, !=, >= or >, as in 'if lane %% 2 == 0'");
+	condition->subject = (enum subject)subject;
+	condition->comparison = comparisons[found].comparison;
+	return read_number(statement, "the value compared", "):", (struct bounds){QUANTITY_COUNT, 0, UINT32_MAX},
+	                   &condition->value) &&
+	       (!in_brackets || accept(statement, ")") || REFUSE(statement, statement->at, "expected ')'"));
+}
+
+static bool read_counter(struct statement *statement, const struct form *form, struct instruction *instruction)
+{
+	struct scenario *scenario = statement->scenario;
+	const struct word word = take(statement, " \t,");
+
+	if (!is_name(word.text))
+		return REFUSE(statement, word.start, "%s needs a counter's name, as in '%s done'%s", form->mnemonic,
+		              form->mnemonic, form->op == OP_WAIT ? "; 'sleep 100' waits for cycles" : "");
+	instruction->counter =
+		intern(scenario->counter_names, &scenario->counter_count, PROGRAM_MAX_COUNTERS, word.text);
+	if (instruction->counter == PROGRAM_MAX_COUNTERS)
+		return REFUSE(statement, word.start, "a scenario is limited to %d counters", PROGRAM_MAX_COUNTERS);
+	if (form->op != OP_WAIT || !peek(statement))
+		return true;
+	accept(statement, ",");
+	const bool fine = read_number(statement, "the count", "", (struct bounds){QUANTITY_COUNT, 1, MAX_COUNT},
+	                              &instruction->count.low);
+
+	instruction->count.high = instruction->count.low;
+	return fine;
+}
+
+static bool read_child(struct statement *statement, struct instruction *instruction)
+{
+	const struct scenario *scenario = statement->scenario;
+	const char *start = peek(statement) ? statement->at : statement->end;
+	const char *name = instruction->text + strlen(instruction->mnemonic);
+	struct suggestion suggestion = {.typed = name + (*name == ' ')};
+	uint32_t matches = 0;
+
+	for (uint32_t i = 0; i < scenario->kernel_count; i++) {
+		suggestion_offer(&suggestion, scenario->kernels[i].name);
+		if (strcmp(scenario->kernels[i].name, suggestion.typed) == 0) {
+			instruction->target = i;
+			matches++;
+		}
+	}
+	statement->at = statement->end;
+	if (matches == 0 && suggestion.best)
+		return REFUSE(statement, start, "no kernel is called '%.60s'; did you mean '%s'?", suggestion.typed,
+		              suggestion.best);
+	return matches == 1 ||
+	       REFUSE(statement, start, "launch needs the name of exactly one kernel, and %u are called '%.60s'",
+	              matches, suggestion.typed);
+}
+
+static bool read_arguments(struct statement *statement, const struct form *form, struct instruction *instruction)
+{
+	switch (form->shape) {
+	case RESULT:
+	case SOURCES:
+		return read_operands(statement, form, instruction);
+	case COUNT:
+		return read_count(statement, form, &instruction->count);
+	case CONDITION:
+		return read_condition(statement, &instruction->condition);
+	case COUNTER:
+		return read_counter(statement, form, instruction);
+	case KERNEL:
+		return read_child(statement, instruction);
+	case BARE:
+		break;
+	}
+	return true;
+}
+
+static const struct form *read_mnemonic(struct statement *statement)
+{
+	const bool is_tight_if = strncasecmp(statement->at, "if(", 3) == 0;
+	const struct word word = take(statement, is_tight_if ? "(" : " \t:");
+	struct suggestion suggestion = {.typed = word.text};
+
+	for (const struct form *form = forms; form < forms + ARRAY_LENGTH(forms); form++) {
+		if (same_word(form->mnemonic, word.text))
+			return form;
+		suggestion_offer(&suggestion, form->mnemonic);
+	}
+	if (suggestion.best)
+		REFUSE(statement, word.start, "unknown instruction '%s'; did you mean '%s'?", word.text,
+		       suggestion.best);
+	else
+		REFUSE(statement, word.start,
+		       "unknown instruction '%s'; common ones are ffma, imad, ldg, stg, lds, sts, bar and repeat",
+		       word.text);
+	return NULL;
+}
+
+bool statement_read(struct statement *statement, struct instruction *instruction)
+{
+	const struct form *form = read_mnemonic(statement);
+
+	if (!form)
+		return false;
+	struct text text = {0};
+
+	text_append(&text, "%s%.*s", form->mnemonic, (int)(statement->end - statement->at), statement->at);
+	instruction->op = form->op;
+	instruction->pipe = form->pipe;
+	instruction->mnemonic = alloc_string(form->op == OP_BARRIER ? "bar" : form->mnemonic);
+	instruction->text = value_line(text.bytes);
+	text_free(&text);
+	if (!read_arguments(statement, form, instruction))
+		return false;
+	accept(statement, ":");
+	return !peek(statement) ||
+	       REFUSE(statement, statement->at, "unexpected '%.*s' after '%s'; start a comment with #",
+	              (int)(statement->end - statement->at), statement->at, form->mnemonic);
+}

@@ -1,0 +1,89 @@
+/*
+ * libyaml says only where a scalar starts. Indentation, folding and quoting change nothing but white space and
+ * escapes, so the n-th visible character of the text is the n-th visible one written from there on.
+ */
+#include <string.h>
+
+#include "warpstep/load/node.h"
+
+struct cursor {
+	const char *at;
+	struct place place;
+};
+
+static bool is_one_of(char character, const char *set)
+{
+	return character && strchr(set, character);
+}
+
+static bool continues_character(char byte)
+{
+	return (byte & 0xc0) == 0x80;
+}
+
+static void advance(struct cursor *cursor, size_t characters)
+{
+	for (; characters > 0 && *cursor->at; characters--) {
+		const bool ends_line = *cursor->at == '\n' || (*cursor->at == '\r' && cursor->at[1] != '\n');
+
+		cursor->place.line += ends_line;
+		cursor->place.column = ends_line ? 1 : cursor->place.column + 1;
+		do
+			cursor->at++;
+		while (continues_character(*cursor->at));
+	}
+}
+
+static void advance_to(struct cursor *cursor, const char *set)
+{
+	while (*cursor->at && !is_one_of(*cursor->at, set))
+		advance(cursor, 1);
+}
+
+/* Passes any anchor, tag, block header or opening quote, and returns that quote. */
+static char enter_scalar(struct cursor *cursor)
+{
+	while (is_one_of(*cursor->at, "&!")) {
+		advance_to(cursor, " \t\r\n");
+		advance(cursor, strspn(cursor->at, " \t\r\n"));
+	}
+	const char first = *cursor->at;
+
+	if (is_one_of(first, "|>"))
+		advance_to(cursor, "\r\n");
+	if (!is_one_of(first, "'\""))
+		return '\0';
+	advance(cursor, 1);
+	return first;
+}
+
+static size_t written_length(const char *at, char quote)
+{
+	if (quote == '"' && *at == '\\')
+		return at[1] == 'x' ? 4 : at[1] == 'u' ? 6 : at[1] == 'U' ? 10 : 2;
+	return quote == '\'' && *at == '\'' ? 2 : 1;
+}
+
+struct place document_place_in(const struct document *document, const struct node *scalar, size_t offset)
+{
+	static const char byte_order_mark[] = "\xef\xbb\xbf";
+	const size_t mark_length = strncmp(document->source, byte_order_mark, 3) == 0 ? 3 : 0;
+	struct cursor cursor = {document->source + mark_length, {scalar->place.file, 1, 1}};
+	/* A fault at the end of a line is placed just after the last visible character. */
+	const bool is_after = offset > 0 && (!scalar->text[offset] || is_one_of(scalar->text[offset], " \t\r\n"));
+	size_t visible = 0;
+
+	for (size_t i = 0; i < offset; i++)
+		visible += !is_one_of(scalar->text[i], " \t\r\n") && !continues_character(scalar->text[i]);
+	while (*cursor.at && (cursor.place.line < scalar->place.line || cursor.place.column < scalar->place.column))
+		advance(&cursor, 1);
+	for (const char quote = enter_scalar(&cursor); *cursor.at; advance(&cursor, written_length(cursor.at, quote))) {
+		const bool is_blank = is_one_of(*cursor.at, " \t\r\n") ||
+		                      (quote == '"' && *cursor.at == '\\' && is_one_of(cursor.at[1], "nrt \t\r\n"));
+
+		if (visible == 0 && (is_after || !is_blank))
+			return cursor.place;
+		visible -= !is_blank;
+	}
+	return visible == 0 && is_after ? cursor.place : scalar->place;
+}
