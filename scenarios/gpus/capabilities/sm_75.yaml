@@ -1,0 +1,7 @@
+name: sm_75
+base: turing
+typical: rtx2080ti
+figures:
+  - source: CUDA C++ Programming Guide
+    hardware:
+      compute_capability: 7.5

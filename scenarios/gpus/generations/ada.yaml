@@ -1,0 +1,14 @@
+base: ampere-geforce
+figures:
+  - source: CUDA C++ Programming Guide and NVIDIA's cuda_occupancy.h
+    hardware:
+      blocks_per_sm: 24
+  - source: measured on Ada by Luo et al., arXiv 2402.13499 (second-hand)
+    hardware:
+      latency.shared: 30
+      latency.l1: 43
+      latency.l2: 273
+      latency.dram: 542
+  - source: assumed
+    hardware:
+      latency.dram_spread: 81

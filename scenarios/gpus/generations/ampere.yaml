@@ -1,0 +1,31 @@
+# The A100. Its GeForce relatives are ampere-geforce.
+base: volta
+figures:
+  - source: CUDA C++ Programming Guide and NVIDIA's cuda_occupancy.h
+    hardware:
+      shared_per_sm: 164 KiB
+      shared_opt_in: 163 KiB
+      shared_unit: 128
+      shared_reserved: 1 KiB
+      carveouts: [0, 8 KiB, 16 KiB, 32 KiB, 64 KiB, 100 KiB, 132 KiB, 164 KiB]
+  - source: measured on Ampere by Huerta et al., MICRO 2025
+    hardware:
+      latency.shared: 24
+      latency.l1: 32
+  - source: measured on Ampere by Luo et al., arXiv 2402.13499 (second-hand)
+    hardware:
+      latency.tensor: 25
+      latency.l2: 262
+      latency.dram: 466
+  - source: measured on Ampere, github.com/burtscher/SyncPerformance (second-hand)
+    hardware:
+      latency.shuffle: 25
+      latency.barrier: 21
+      latency.barrier_per_warp: 2
+  - source: measured on Ampere by Abdelkhalik et al., arXiv 2208.11174
+    hardware:
+      throughput.tensor: 16
+  - source: assumed
+    hardware:
+      latency.sfu: 18
+      latency.dram_spread: 70

@@ -1,0 +1,40 @@
+# What every real GPU starts from. A file takes each figure that it does not give from its base.
+figures:
+  - source: assumed
+    hardware:
+      rules: hardware
+      warp_policy: gto
+      active_warps: 4
+      shared_resize: when_empty
+      latency.dram_load: 60
+      latency.store: 20
+      latency.branch: 6
+      memory.efficiency: 92%
+      memory.turnaround: 8%
+      memory.channel_bytes: 256
+      memory.backlog: 1000
+      memory.atomic_interval: 2
+      overhead.launch: 2000
+      overhead.dispatch: 1
+      overhead.block_swap: 330
+      overhead.child_launch: 5000
+      overhead.kernel_gap: 1.2 us
+      fp64_shared: false
+      throughput.tensor: 16
+      latency.tensor: 25
+      latency.shuffle: 25
+      latency.barrier: 21
+      latency.barrier_per_warp: 2
+      save_bytes_per_cycle: 3
+  - source: measured by Huerta et al., MICRO 2025 on Ampere, and assumed of other generations
+    hardware:
+      memory.queue_depth: 5
+      memory.queue_interval: 4
+      memory.unit_interval: 2
+  - source: measured by Gilman et al. 2020 on Pascal to Turing, and assumed of other generations
+    hardware:
+      block_policy: most_room
+      kernel_policy: leftover
+  - source: measured by Bakita and Anderson, RTAS 2024
+    hardware:
+      time_slice: 2 ms

@@ -1,0 +1,28 @@
+base: ampere
+figures:
+  - source: CUDA C++ Programming Guide and NVIDIA's cuda_occupancy.h
+    hardware:
+      shared_per_sm: 228 KiB
+      shared_opt_in: 227 KiB
+      carveouts: [0, 8 KiB, 16 KiB, 32 KiB, 64 KiB, 100 KiB, 132 KiB, 164 KiB, 196 KiB, 228 KiB]
+      barriers_per_sm: 64
+  - source: CUDA C++ Programming Guide
+    hardware:
+      max_cluster: 8
+      child_launches: no_join
+  - source: CUDA C++ Best Practices Guide
+    hardware:
+      throughput.fp32: 128
+      throughput.fp64: 64
+  - source: measured on Hopper by Luo et al., arXiv 2402.13499 (second-hand)
+    hardware:
+      latency.tensor: 24
+      latency.shared: 29
+      latency.l1: 41
+      latency.l2: 263
+      latency.dram: 479
+  - source: assumed
+    hardware:
+      throughput.tensor: 32
+      latency.sfu: 20
+      latency.dram_spread: 72

@@ -1,0 +1,23 @@
+base: volta
+figures:
+  - source: CUDA C++ Programming Guide and NVIDIA's cuda_occupancy.h
+    hardware:
+      warps_per_sm: 32
+      blocks_per_sm: 16
+      shared_per_sm: 64 KiB
+      shared_opt_in: 64 KiB
+      carveouts: [32 KiB, 64 KiB]
+  - source: CUDA C++ Best Practices Guide
+    hardware:
+      throughput.fp64: 2
+  - source: measured on Turing by Jia et al., arXiv 1903.07486
+    hardware:
+      latency.fp64: 54
+      latency.sfu: 15
+      latency.l1: 32
+      latency.l2: 188
+      latency.dram: 296
+  - source: assumed
+    hardware:
+      fp64_shared: true
+      latency.dram_spread: 44

@@ -1,0 +1,36 @@
+base: pascal
+figures:
+  - source: CUDA C++ Programming Guide and NVIDIA's cuda_occupancy.h
+    hardware:
+      shared_per_sm: 96 KiB
+      shared_opt_in: 96 KiB
+      carveouts: [0, 8 KiB, 16 KiB, 32 KiB, 64 KiB, 96 KiB]
+  - source: CUDA C++ Programming Guide
+    hardware:
+      dual_issue: false
+      concurrent_kernels: 128
+      throughput.fp32: 64
+      throughput.int: 64
+      throughput.imad: 64
+      throughput.fp64: 32
+      throughput.sfu: 16
+  - source: measured on Volta by Jia et al., arXiv 1903.07486
+    hardware:
+      latency.fp32: 4
+      latency.int: 4
+      latency.imad: 5
+      latency.fp64: 8
+      latency.sfu: 14
+      latency.shared: 19
+      latency.l1: 28
+      latency.l2: 193
+  - source: measured on Volta by Jia et al., arXiv 1804.06826 (second-hand)
+    hardware:
+      latency.dram: 375
+  - source: assumed
+    hardware:
+      sms_per_tpc: 2
+      priority_levels: 6
+      fp64_shared: false
+      memory.sm_bytes_per_cycle: 64
+      latency.dram_spread: 56

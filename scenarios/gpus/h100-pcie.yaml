@@ -1,0 +1,17 @@
+name: H100 PCIe
+base: sm_90
+aliases: [H100 PCIe 80GB]
+figures:
+  - source: TechPowerUp's GPU database (second-hand)
+    hardware:
+      sms: 114
+      clock_mhz: 1755
+      bandwidth: 2040 GB/s
+      memory.l2_bytes: 50 MiB
+  - source: NVIDIA's whitepaper or data sheet (second-hand)
+    hardware:
+      gpcs: 7
+  - source: assumed
+    hardware:
+      memory.channels: 40
+      memory.l2_bytes_per_cycle: 2904

@@ -1,0 +1,17 @@
+name: H100 SXM5
+base: sm_90
+aliases: [H100 SXM, H100 80GB HBM3, H100 SXM5 80GB]
+figures:
+  - source: TechPowerUp's GPU database (second-hand)
+    hardware:
+      sms: 132
+      clock_mhz: 1980
+      memory.l2_bytes: 50 MiB
+  - source: NVIDIA's whitepaper or data sheet (second-hand)
+    hardware:
+      bandwidth: 3350 GB/s
+      gpcs: 8
+  - source: assumed
+    hardware:
+      memory.channels: 40
+      memory.l2_bytes_per_cycle: 4232

@@ -1,0 +1,17 @@
+# One of the board's two GPUs.
+name: K80
+base: sm_37
+figures:
+  - source: Jia et al., arXiv 1903.07486
+    hardware:
+      sms: 13
+  - source: TechPowerUp's GPU database (second-hand)
+    hardware:
+      clock_mhz: 824
+      bandwidth: 240.6 GB/s
+      memory.l2_bytes: 1.5 MiB
+  - source: assumed
+    hardware:
+      gpcs: 5
+      memory.channels: 12
+      memory.l2_bytes_per_cycle: 728

@@ -1,0 +1,14 @@
+name: L40S
+base: sm_89
+figures:
+  - source: TechPowerUp's GPU database (second-hand)
+    hardware:
+      sms: 142
+      clock_mhz: 2520
+      bandwidth: 864 GB/s
+  - source: assumed
+    hardware:
+      memory.l2_bytes: 96 MiB
+      gpcs: 12
+      memory.channels: 12
+      memory.l2_bytes_per_cycle: 856

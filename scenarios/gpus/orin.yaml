@@ -1,0 +1,15 @@
+name: AGX Orin 64 GB
+base: sm_87
+aliases: [AGX Orin, Orin 64GB]
+figures:
+  - source: TechPowerUp's GPU database (second-hand)
+    hardware:
+      sms: 16
+      clock_mhz: 1300
+      bandwidth: 204.8 GB/s
+  - source: assumed
+    hardware:
+      memory.l2_bytes: 4 MiB
+      gpcs: 2
+      memory.channels: 8
+      memory.l2_bytes_per_cycle: 392

@@ -1,0 +1,18 @@
+name: RTX 2080 Ti
+base: sm_75
+aliases: [2080 Ti]
+figures:
+  - source: TechPowerUp's GPU database (second-hand)
+    hardware:
+      sms: 68
+      clock_mhz: 1545
+      bandwidth: 616 GB/s
+      memory.l2_bytes: 5.5 MiB
+  - source: Gilman et al. 2020
+    hardware:
+      gpcs: 6
+      sms_per_tpc: 2
+  - source: assumed
+    hardware:
+      memory.channels: 11
+      memory.l2_bytes_per_cycle: 1000

@@ -1,0 +1,15 @@
+name: RTX 3080
+base: sm_86
+aliases: [RTX 3080 10GB, '3080']
+figures:
+  - source: TechPowerUp's GPU database (second-hand)
+    hardware:
+      sms: 68
+      clock_mhz: 1710
+      bandwidth: 760.3 GB/s
+      memory.l2_bytes: 5 MiB
+  - source: assumed
+    hardware:
+      gpcs: 6
+      memory.channels: 10
+      memory.l2_bytes_per_cycle: 1112

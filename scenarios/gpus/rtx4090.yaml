@@ -1,0 +1,15 @@
+name: RTX 4090
+base: sm_89
+aliases: ['4090']
+figures:
+  - source: TechPowerUp's GPU database (second-hand)
+    hardware:
+      sms: 128
+      clock_mhz: 2520
+      bandwidth: 1010 GB/s
+      memory.l2_bytes: 72 MiB
+  - source: assumed
+    hardware:
+      gpcs: 11
+      memory.channels: 12
+      memory.l2_bytes_per_cycle: 1000

@@ -1,0 +1,17 @@
+name: RTX 5090
+base: sm_120
+aliases: ['5090']
+figures:
+  - source: TechPowerUp's GPU database (second-hand)
+    hardware:
+      sms: 170
+      clock_mhz: 2407
+      memory.l2_bytes: 96 MiB
+  - source: NVIDIA's whitepaper or data sheet (second-hand)
+    hardware:
+      bandwidth: 1792 GB/s
+      gpcs: 11
+  - source: assumed
+    hardware:
+      memory.channels: 16
+      memory.l2_bytes_per_cycle: 1864
