@@ -36,11 +36,11 @@ enum op {
 	OP_EXIT,   /* ends the active lanes */
 	OP_IF,     /* `target`: its OP_ELSE, or its OP_END_IF */
 	OP_BRANCH, /* machine code: goes to `target` by `branch` */
-	OP_SIGNAL, /* adds 1 to `counter`, once per block: warp 0 does it */
+	OP_SIGNAL, /* adds 1 to `counter`, once per block */
 	OP_WAIT,   /* spins until `counter` reaches `count.low`; 0 stands for the kernel's number of blocks */
 	OP_GRID_SYNC,
 	OP_WORK,   /* the block draws one of `count.low` items from queue `counter`, or goes past `target`, its end */
-	OP_LAUNCH, /* launches kernel number `target`, once per block: warp 0 does it */
+	OP_LAUNCH, /* launches kernel number `target`, once per block */
 	OP_JOIN,   /* waits for the block's children */
 	/* The rest take no issue slot. */
 	OP_ELSE, /* `target`: its OP_END_IF */

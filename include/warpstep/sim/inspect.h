@@ -51,7 +51,7 @@ struct warp_info {
 	enum warp_phase phase;
 
 	enum warp_state state;
-	uint32_t pc;         /* of the instruction it issues now or waits to issue; the program's length past the end */
+	uint32_t pc; /* of the instruction it issues, waits for or is held at; the program's length past the end */
 	uint32_t second_pc;  /* dual-issued with it, or SIM_NONE */
 	uint32_t lanes;      /* active for that instruction */
 	uint32_t threads;    /* lanes that hold a thread at all */
@@ -178,7 +178,7 @@ struct sim_totals {
 	uint64_t preemptions;
 };
 
-/* Stalls are charged to the instruction that waited to issue. */
+/* A stall is charged to the instruction that waits to issue, or to the bar, sleep or wait that holds the warp. */
 struct line_totals {
 	uint64_t issued;
 	uint64_t state_cycles[WARP_STATE_COUNT];

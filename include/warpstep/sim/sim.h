@@ -12,6 +12,8 @@
 #include "warpstep/model/scenario.h"
 
 #define SIM_NEVER UINT64_MAX
+/* Time stops here, so that no counter can overflow. */
+#define SIM_LAST_CYCLE (10 * SCENARIO_MAX_CYCLE)
 
 enum sim_status { SIM_RUNNING, SIM_FINISHED, SIM_DEADLOCK, SIM_LAUNCH_ERROR };
 
@@ -51,6 +53,8 @@ size_t sim_size(const struct sim *sim);
 const struct scenario *sim_scenario(const struct sim *sim);
 enum sim_status sim_status(const struct sim *sim);
 uint64_t sim_cycle(const struct sim *sim);
+/* The work done since cycle 0, in about the cost of one warp instruction. */
+uint64_t sim_effort(const struct sim *sim);
 
 /* Goes forward to `cycle`, or to the end of the run if that is sooner. */
 void sim_run_to(struct sim *sim, uint64_t cycle);

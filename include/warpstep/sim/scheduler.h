@@ -1,0 +1,59 @@
+/* The warp schedulers. Each sleeps until one of its warps changes state, and counts stalls by interval. */
+#ifndef WARPSTEP_SIM_SCHEDULER_H
+#define WARPSTEP_SIM_SCHEDULER_H
+
+#include "warpstep/sim/state.h"
+
+void schedulers_reset(struct sim *sim);
+/* The two halves of a cycle, for every scheduler that is due: waits end, and later each picks a warp and issues. */
+void schedulers_run_timers(struct sim *sim);
+void schedulers_issue(struct sim *sim);
+
+/* Takes an inactive warp on. */
+void scheduler_admit(struct sim *sim, struct seat seat);
+/* Lets go of a warp that exits or is preempted. */
+void scheduler_dismiss(struct sim *sim, struct seat seat, enum warp_phase phase);
+
+static inline uint64_t port_free_cycle(const struct port_state *port)
+{
+	return from_fine(port->free_at);
+}
+
+/* Cycles before `cycle` on which the port was unavailable. Holds from the port's last use on. */
+static inline uint32_t port_busy_before(const struct port_state *port, uint64_t cycle)
+{
+	return port->busy - (uint32_t)(MAX(port_free_cycle(port), cycle) - cycle);
+}
+
+static inline enum warp_state port_throttle_state(enum port port)
+{
+	switch (port) {
+	case PORT_LG_QUEUE:
+		return WARP_LG_THROTTLE;
+	case PORT_MIO_QUEUE:
+		return WARP_MIO_THROTTLE;
+	case PORT_TEX_QUEUE:
+		return WARP_TEX_THROTTLE;
+	default:
+		return WARP_MATH_THROTTLE;
+	}
+}
+
+/* Adds the warp's cycles from `since` up to, but not including, `end` to its line's totals. */
+static inline void count_warp_cycles(const struct sim *sim, struct seat seat, uint64_t end, struct line_totals *line)
+{
+	const struct warp *warp = seat.warp;
+	uint64_t cycles = end - warp->since;
+
+	if (warp->cause != CAUSE_NONE) {
+		line->state_cycles[warp->state] += cycles;
+		return;
+	}
+	enum port port = step_of(sim, warp)->port;
+	uint32_t throttled = port_busy_before(&seat.scheduler->ports[port], end) - warp->busy_mark;
+
+	line->state_cycles[port_throttle_state(port)] += throttled;
+	line->state_cycles[WARP_NOT_SELECTED] += cycles - throttled;
+}
+
+#endif

@@ -1,0 +1,293 @@
+/*
+ * The simulator's state, for use inside sim/ only. It is plain integer data with indices for pointers, and lies in one
+ * arena and two growing arrays, so a snapshot is three copies. `struct sim` only says where the parts are.
+ */
+#ifndef WARPSTEP_SIM_STATE_H
+#define WARPSTEP_SIM_STATE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "warpstep/base/arith.h"
+#include "warpstep/sim/calendar.h"
+#include "warpstep/sim/extents.h"
+#include "warpstep/sim/inspect.h"
+#include "warpstep/sim/overview.h"
+#include "warpstep/sim/plan.h"
+
+enum { QUEUE_COUNT = PORT_NONE - PORT_LG_QUEUE };
+
+/* A result on its way. Times are the low 32 bits of the cycle: see widen_cycle. */
+struct pending_write {
+	uint32_t due, issued;
+	uint16_t step;
+	uint8_t level; /* enum memory_level */
+};
+
+/* Followed in memory by plan.pending_writes results and plan.frames frames. */
+struct warp {
+	uint64_t since;         /* first cycle not yet counted in the line totals */
+	uint64_t accesses_done; /* when its last store will have left the SM */
+	uint64_t last_issue;
+	uint32_t busy_mark;    /* its port's busy count when it became ready */
+	uint32_t lanes, alive; /* active now, and not exited */
+	uint32_t position;     /* instructions so far: what its random draws depend on */
+	uint32_t issued_lanes;
+	uint16_t step, issued_step, second_step;
+	uint8_t block, index;
+	uint8_t phase; /* enum warp_phase */
+	uint8_t cause; /* enum warp_cause; CAUSE_NONE while ready */
+	uint8_t state; /* enum warp_state, while it has a cause */
+	uint8_t pending_count;
+	struct pending_write awaited; /* for CAUSE_RESULT */
+	uint32_t first_register;
+	struct pending_write pending[];
+};
+
+struct port_state {
+	uint64_t ready;   /* warps whose next instruction needs only this port */
+	uint64_t free_at; /* fine cycles */
+	uint32_t busy;    /* cycles for which it has been or will be unavailable, modulo 2^32 */
+	uint32_t oldest;  /* of a queue: where its ring of departures starts */
+};
+
+/* Masks have a bit per warp slot of this scheduler. An active warp is ready, on a timer, or parked. */
+struct scheduler {
+	uint64_t soon, soon_at; /* warps on short timers, and the earliest of those */
+	uint64_t late, late_at; /* the same for long ones, so that they are rarely scanned */
+	uint64_t last_issue;    /* SIM_NEVER before the first */
+	uint64_t recent;        /* bit i: it issued i cycles before last_issue */
+	uint64_t long_waits;    /* warps that the two-level policy sets aside */
+	uint16_t id, sm;
+	uint16_t wanted_ports, used_ports; /* with ready warps; taken at last_issue */
+	uint8_t last_slot;
+	bool last_is_live; /* the warp that issued last is still in last_slot */
+	uint8_t rule;      /* enum pick_rule, at last_issue */
+	uint8_t slots, active_count;
+	uint32_t registers_used;
+	uint64_t issue_cycles;
+	struct port_state ports[PORT_COUNT];
+	uint64_t taken, active, active_set;
+	uint64_t active_since, active_cycles;
+	uint8_t by_age[GPU_MAX_WARPS_PER_SM]; /* active slots, oldest first */
+	uint8_t recent_blocks[RECENT_CYCLES]; /* by cycle modulo RECENT_CYCLES */
+};
+
+struct block {
+	uint64_t index, key; /* `key` seeds its draws, and tells it from every other block */
+	uint64_t placed_at, phase_until;
+	uint64_t free_since;  /* of an empty slot: when its last block ended, or 0 */
+	uint64_t warp_slots;  /* of the SM */
+	uint64_t sync_target; /* arrivals that its grid must reach to release it; 0 while it has not arrived */
+	uint32_t grid, first_shared, first_register;
+	uint32_t work_item, children;
+	uint16_t work_step; /* the work loop that its arriving warps draw from, or NO_STEP */
+	uint16_t previous_sm, span;
+	uint8_t kernel;
+	uint8_t phase;    /* enum block_phase */
+	uint8_t eviction; /* enum eviction */
+	uint8_t live_warps, at_barrier, at_grid_sync;
+	bool joining; /* a warp of it waits for its children */
+};
+
+enum { NO_SM = UINT16_MAX };
+
+/* A block in device memory. Its warps follow it, each after the cycles that its timer had left. */
+struct saved_block {
+	struct block block;
+	uint64_t saved_at;
+};
+
+struct sm {
+	uint64_t unit_free, fp64_free, link_in_free, link_out_free; /* fine cycles */
+	uint64_t transfer_free; /* when the saves and restores begun so far will be done */
+	uint64_t counted_to, warp_cycles, active_cycles;
+	uint64_t blocks_finished, last_block_event;
+	uint32_t block_slots; /* mask of those in use */
+	uint32_t active_warps;
+	uint32_t used[RESOURCE_COUNT];
+	uint32_t carveout;
+	uint8_t last_kernel, arrivals;
+};
+
+enum grid_phase { GRID_UNUSED, GRID_ON_HOST, GRID_IN_STREAM, GRID_RELEASED };
+
+/* One launch. Entry k is the host's launch of kernel k; children come after those. Finished ones are unused. */
+struct grid {
+	uint64_t ready_at, order;
+	uint64_t first_block, placed, finished;
+	uint64_t sync_arrivals;
+	uint64_t parent_key;
+	uint32_t parent, children, depth;
+	uint32_t next_item[PROGRAM_MAX_QUEUES];
+	int32_t priority;
+	uint8_t kernel, process;
+	uint8_t phase; /* enum grid_phase */
+};
+
+struct kernel_state {
+	uint64_t blocks, placed, resident, finished;
+	uint64_t start, end;
+	uint64_t stuck_epoch; /* of the process that this kernel names: see gpu_state.epoch */
+};
+
+struct dram {
+	uint64_t free;          /* fine cycles, over all channels */
+	uint64_t window;        /* the load is measured window by window */
+	uint64_t reads, writes; /* sectors in this window */
+	uint64_t mean_reads, mean_writes;
+	uint64_t sector_time; /* fine cycles, at the present mix of reads and writes */
+	uint32_t load_delay;  /* mean cycles that the present load adds */
+};
+
+enum context_mode {
+	CONTEXT_RUNNING,
+	CONTEXT_LEAVING,  /* the process's blocks are being saved, or are running out */
+	CONTEXT_STOPPING, /* for the debugger */
+	CONTEXT_STOPPED,
+};
+
+struct gpu_state {
+	uint64_t cycle;
+	enum sim_status status;
+	uint64_t effort; /* instructions and eventful cycles so far */
+	uint64_t thread_instructions, dram_bytes, l2_bytes, preemptions;
+	uint64_t last_block_event;
+
+	uint64_t queue_due, dispatch_due, dispatch_free; /* when each next has work, and the next placement allowed */
+	uint64_t launches;
+	uint32_t open_grids, open_children, resident_blocks;
+	uint32_t room_kernel, total_room; /* whom `room` is for, or SIM_NONE; and its sum */
+	uint32_t next_in_turn;            /* place in sm_order, for round robin */
+
+	enum context_mode mode;
+	uint32_t process, next_stop, saving_parents;
+	uint64_t context_due, mode_until; /* mode_until: the end of the time slice or of the debugger's stop */
+	uint64_t epoch; /* rises whenever something happens that could free a process whose warps all spin */
+
+	uint64_t counters[PROGRAM_MAX_COUNTERS];
+	bool counters_watched;
+
+	uint64_t l2_free, atomic_free; /* fine cycles */
+	struct dram dram;
+
+	uint64_t sample_interval;
+	uint32_t sample_count, span_count;
+};
+
+struct sim {
+	struct plan *plan;
+	struct sim_options options;
+	size_t arena_size, warp_size, saved_size; /* bytes */
+
+	struct gpu_state *gpu;                 /* the start of the arena */
+	struct calendar block_timers, wakeups; /* by SM, and by scheduler */
+	struct sm *sms;
+	struct scheduler *schedulers;
+	unsigned char *warps;
+	uint64_t *timers;     /* per warp; for an inactive one, the cycles left */
+	uint64_t *departures; /* a ring per memory queue: when its last instructions leave it */
+	struct block *blocks;
+	struct extent *extents;
+	uint8_t *room;   /* per SM: further blocks of room_kernel that fit */
+	uint64_t *dealt; /* per kernel and SM: blocks placed, under static placement */
+	uint64_t *channel_free;
+	struct kernel_state *kernels;
+	struct line_totals *lines;
+	struct gpu_sample *gpu_samples;
+	struct sm_sample *sm_samples;
+	struct block_span *spans; /* NULL when none are kept */
+
+	struct grid *grids;
+	uint32_t grid_count;
+	unsigned char *saved;
+	uint32_t saved_count;
+};
+
+/* A warp and where it sits. */
+struct seat {
+	struct scheduler *scheduler;
+	struct warp *warp;
+	uint32_t slot; /* in its scheduler */
+};
+
+static inline uint64_t to_fine(uint64_t cycle)
+{
+	return cycle << FINE_BITS;
+}
+
+static inline uint64_t from_fine(uint64_t fine)
+{
+	return fine >> FINE_BITS;
+}
+
+/* The cycle with these low bits that lies within 2^31 of `near`. */
+static inline uint64_t widen_cycle(uint32_t low, uint64_t near)
+{
+	return near + (uint64_t)(int64_t)(int32_t)(low - (uint32_t)near);
+}
+
+static inline struct scheduler *scheduler_at(const struct sim *sim, uint32_t sm, uint32_t index)
+{
+	return &sim->schedulers[sm * sim->plan->gpu.schedulers + index];
+}
+
+static inline struct seat seat_at(const struct sim *sim, struct scheduler *scheduler, uint64_t slot)
+{
+	size_t index = scheduler->id * sim->plan->warp_slots + slot;
+
+	return (struct seat){scheduler, (struct warp *)(sim->warps + index * sim->warp_size), (uint32_t)slot};
+}
+
+static inline struct seat seat_in_sm(const struct sim *sim, uint32_t sm, uint64_t sm_slot)
+{
+	uint32_t schedulers = sim->plan->gpu.schedulers;
+
+	return seat_at(sim, scheduler_at(sim, sm, (uint32_t)sm_slot % schedulers), (uint32_t)sm_slot / schedulers);
+}
+
+static inline uint64_t *timer_of(const struct sim *sim, const struct scheduler *scheduler, uint64_t slot)
+{
+	return &sim->timers[scheduler->id * sim->plan->warp_slots + slot];
+}
+
+static inline struct block *block_at(const struct sim *sim, uint32_t sm, uint64_t slot)
+{
+	return &sim->blocks[sm * sim->plan->block_slots + slot];
+}
+
+static inline struct block *block_of(const struct sim *sim, struct seat seat)
+{
+	return block_at(sim, seat.scheduler->sm, seat.warp->block);
+}
+
+static inline struct saved_block *saved_at(const struct sim *sim, uint32_t index)
+{
+	return (struct saved_block *)(sim->saved + index * sim->saved_size);
+}
+
+static inline const struct step *step_of(const struct sim *sim, const struct warp *warp)
+{
+	return &sim->plan->steps[warp->step];
+}
+
+/* A loop's trips left, or the lanes that were active before an if. */
+static inline uint32_t *frames_of(const struct sim *sim, struct warp *warp)
+{
+	return (uint32_t *)&warp->pending[sim->plan->pending_writes];
+}
+
+static inline const struct footprint *footprint_of(const struct sim *sim, uint32_t kernel)
+{
+	return &sim->plan->kernels[kernel].occupancy.footprint;
+}
+
+static inline void lower_to(uint64_t *time, uint64_t bound)
+{
+	*time = MIN(*time, bound);
+}
+
+/* Allocates the arena, cleared, and points the parts into it. */
+void state_allocate(struct sim *sim);
+
+#endif

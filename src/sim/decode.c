@@ -1,0 +1,172 @@
+/* Turns a kernel's program into steps for one GPU. */
+#include "warpstep/sim/plan.h"
+
+#include <stdlib.h>
+
+#include "warpstep/base/alloc.h"
+#include "warpstep/base/arith.h"
+
+/* Results that one warp can have outstanding. Past this it waits for the earliest. */
+enum { MOST_PENDING_WRITES = 32 };
+
+static uint64_t fold(const struct name_set *set)
+{
+	uint64_t folded = 0;
+
+	for (int i = 0; i < NAME_SET_WORDS; i++)
+		folded |= set->words[i];
+	return folded;
+}
+
+static void decode_math(const struct gpu *gpu, enum math_pipe pipe, struct step *step)
+{
+	bool shared_unit = pipe == MATH_FP64 && gpu->fp64_shared;
+	uint32_t lanes = WARP_LANES * (shared_unit ? 1 : gpu->schedulers);
+
+	step->port = shared_unit ? PORT_TEX_QUEUE : (uint8_t)pipe;
+	step->latency = gpu->latency.math[pipe];
+	step->interval = (lanes << FINE_BITS) / gpu->throughput[pipe];
+	step->result_state = shared_unit || pipe == MATH_SFU ? WARP_SHORT_SCOREBOARD : WARP_WAIT;
+}
+
+static void decode_unit(const struct gpu *gpu, const struct instruction *instruction, struct step *step)
+{
+	switch (instruction->op) {
+	case OP_MATH:
+		decode_math(gpu, instruction->pipe, step);
+		break;
+	case OP_SHUFFLE:
+	case OP_LOAD_SHARED:
+	case OP_STORE_SHARED:
+	case OP_ATOMIC_SHARED:
+		step->port = PORT_MIO_QUEUE;
+		step->latency = instruction->op == OP_SHUFFLE ? gpu->latency.shuffle : gpu->latency.shared;
+		step->result_state = WARP_SHORT_SCOREBOARD;
+		break;
+	case OP_LOAD_GLOBAL:
+	case OP_STORE_GLOBAL:
+	case OP_ATOMIC_GLOBAL:
+		step->port = PORT_LG_QUEUE;
+		step->result_state = WARP_LONG_SCOREBOARD;
+		break;
+	default:
+		step->port = PORT_NONE;
+		step->latency = gpu->latency.math[MATH_INT];
+		step->result_state = WARP_WAIT;
+	}
+}
+
+static bool is_loop_branch(const struct program *program, uint32_t pc)
+{
+	return program->code[pc].op == OP_BRANCH && program->code[pc].target <= pc;
+}
+
+/* A backward branch counts its trips in a frame above those of the loops inside it. */
+static void assign_branch_frames(const struct program *program, struct step *steps)
+{
+	for (uint32_t pc = 0; pc < program->length; pc++) {
+		if (!is_loop_branch(program, pc))
+			continue;
+		uint32_t frame = 0;
+
+		for (uint32_t inner = program->code[pc].target; inner < pc; inner++)
+			if (is_loop_branch(program, inner))
+				frame = MAX(frame, steps[inner].frame + 1U);
+		steps[pc].frame = frame < PROGRAM_MAX_DEPTH ? (uint8_t)frame : NO_FRAME;
+	}
+}
+
+static double machine_length(const struct program *program)
+{
+	double length = program->length;
+
+	for (uint32_t pc = 0; pc < program->length; pc++) {
+		const struct instruction *branch = &program->code[pc];
+
+		if (is_loop_branch(program, pc))
+			length += (pc + 1 - branch->target) *
+			          ratio(branch->branch.taken, branch->branch.executed - branch->branch.taken);
+	}
+	return length;
+}
+
+static double mean(struct range range)
+{
+	return ((double)range.low + range.high) / 2;
+}
+
+/* Weighs each step by its issue slots or its sleep, for the progress bars. */
+static void assign_shares(const struct program *program, struct share *shares)
+{
+	double *weight = alloc_zeroed(program->length + 1, sizeof *weight);
+	double *before = alloc_zeroed(program->length + 1, sizeof *before);
+	double pass[PROGRAM_MAX_DEPTH + 1] = {0}; /* weight of one pass through each open loop */
+	uint32_t level = 0;
+
+	for (uint32_t pc = 0; pc < program->length; pc++) {
+		const struct instruction *instruction = &program->code[pc];
+
+		before[pc] = pass[level];
+		if (instruction->op == OP_REPEAT) {
+			pass[++level] = 0;
+		} else if (instruction->op == OP_END_REPEAT) {
+			weight[instruction->target] = pass[level] * mean(program->code[instruction->target].count);
+			pass[--level] += weight[instruction->target];
+		} else {
+			weight[pc] = instruction->op == OP_SLEEP ? mean(instruction->count) : 1;
+			pass[level] += weight[pc];
+		}
+	}
+	for (uint32_t pc = 0; pc < program->length; pc++) {
+		const struct instruction *instruction = &program->code[pc];
+		double whole = MAX(pass[level], 1);
+
+		shares[pc] = (struct share){(float)(before[pc] / whole), (float)(weight[pc] / whole)};
+		if (instruction->op == OP_REPEAT)
+			pass[++level] = before[instruction->target];
+		else if (instruction->op == OP_END_REPEAT)
+			level--;
+	}
+	shares[program->length].before = 1;
+	free(weight);
+	free(before);
+}
+
+void plan_decode(struct plan *plan, uint32_t kernel)
+{
+	const struct program *program = &plan->scenario->kernels[kernel].program;
+	uint32_t first = plan->kernels[kernel].first_step, producers = 0;
+	struct step *steps = &plan->steps[first];
+	uint16_t openers[PROGRAM_MAX_DEPTH + 1] = {NO_STEP}, draws = 0;
+
+	for (uint32_t pc = 0; pc < program->length; pc++) {
+		const struct instruction *instruction = &program->code[pc];
+		enum op op = instruction->op;
+
+		steps[pc] = (struct step){
+			.reads = fold(&instruction->reads),
+			.writes = fold(&instruction->writes),
+			.source = instruction,
+			.target = (uint16_t)(instruction->target + (op == OP_LAUNCH ? 0 : first)),
+			.opener = openers[instruction->depth],
+			.draw = instruction->count.low < instruction->count.high ? draws++ : 0,
+			.op = (uint8_t)op,
+			.frame = op == OP_IF || op >= OP_ELSE ? (uint8_t)instruction->depth : NO_FRAME,
+			.takes_slot = instruction_takes_slot(instruction),
+			.many_names = program->name_count > 64,
+		};
+		decode_unit(&plan->gpu, instruction, &steps[pc]);
+		if (op == OP_IF || op == OP_ELSE || op == OP_REPEAT || op == OP_WORK)
+			openers[instruction->depth + 1] = (uint16_t)(first + pc);
+		producers += steps[pc].writes != 0;
+	}
+	steps[program->length] =
+		(struct step){.op = STEP_END, .port = PORT_NONE, .opener = NO_STEP, .reads = UINT64_MAX};
+	assign_branch_frames(program, steps);
+	assign_shares(program, &plan->shares[first]);
+	for (uint32_t pc = 0; pc < program->length; pc++)
+		if (steps[pc].frame != NO_FRAME)
+			plan->frames = MAX(plan->frames, steps[pc].frame + 1U);
+	plan->pending_writes = MAX(plan->pending_writes, MIN(producers, (uint32_t)MOST_PENDING_WRITES));
+	plan->kernels[kernel].machine_length = machine_length(program);
+}

@@ -1,0 +1,82 @@
+#include "warpstep/sim/execute.h"
+
+#include "warpstep/sim/flow.h"
+#include "warpstep/sim/memory.h"
+#include "warpstep/sim/sync.h"
+#include "warpstep/sim/warp.h"
+
+static void execute_queued(struct sim *sim, struct seat seat, const struct step *step)
+{
+	struct warp *warp = seat.warp;
+	struct delivery delivery = memory_access(sim, seat);
+
+	if (step->writes)
+		warp_expect(sim, warp, sim->gpu->cycle, delivery.due, delivery.level);
+	else
+		warp->accesses_done = MAX(warp->accesses_done, delivery.gone);
+	warp->step++;
+}
+
+static void execute_fence(struct sim *sim, struct seat seat)
+{
+	uint64_t now = sim->gpu->cycle, done = MAX(seat.warp->accesses_done, now);
+
+	for (uint32_t i = 0; i < seat.warp->pending_count; i++)
+		done = MAX(done, widen_cycle(seat.warp->pending[i].due, now));
+	warp_hold(sim, seat, CAUSE_ACCESSES, WARP_MEMBAR, done + sim->plan->gpu.latency.l2);
+}
+
+static void resolve_branch(struct sim *sim, struct seat seat, bool jumped)
+{
+	uint32_t latency = sim->plan->gpu.latency.branch;
+
+	if (jumped && latency > 0)
+		warp_hold(sim, seat, CAUSE_BRANCH, WARP_BRANCH_RESOLVING, sim->gpu->cycle + 1 + latency);
+}
+
+static void execute_control(struct sim *sim, struct seat seat, const struct step *step)
+{
+	switch (step->op) {
+	case OP_IF:
+		resolve_branch(sim, seat, flow_if(sim, seat));
+		break;
+	case OP_BRANCH:
+		resolve_branch(sim, seat, flow_branch(sim, seat));
+		break;
+	case OP_EXIT:
+		flow_exit(sim, seat);
+		break;
+	case OP_SLEEP:
+		warp_hold(sim, seat, CAUSE_SLEEP, WARP_SLEEPING,
+		          sim->gpu->cycle + flow_count(sim, block_of(sim, seat), step));
+		break;
+	case OP_FENCE:
+		execute_fence(sim, seat);
+		break;
+	default:
+		sync_execute(sim, seat);
+	}
+}
+
+void execute(struct sim *sim, struct seat seat)
+{
+	struct warp *warp = seat.warp;
+	const struct step *step = step_of(sim, warp);
+	uint64_t now = sim->gpu->cycle;
+	uint32_t lanes = warp->lanes == UINT32_MAX ? WARP_LANES : count_bits(warp->lanes);
+
+	sim->gpu->thread_instructions += step->source->lanes ? MIN(step->source->lanes, lanes) : lanes;
+	warp->position++;
+	if (step->op > OP_ATOMIC_SHARED) {
+		execute_control(sim, seat, step);
+	} else if (step->port >= PORT_LG_QUEUE && step->port != PORT_NONE) {
+		execute_queued(sim, seat, step);
+	} else {
+		struct port_state *pipe = &seat.scheduler->ports[step->port];
+
+		pipe->free_at = MAX(pipe->free_at, to_fine(now)) + step->interval;
+		if (step->writes)
+			warp_expect(sim, warp, now, now + step->latency, LEVEL_NONE);
+		warp->step++;
+	}
+}

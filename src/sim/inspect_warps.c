@@ -1,0 +1,227 @@
+/* The warps, schedulers and totals of inspect.h. */
+#include "warpstep/sim/inspect.h"
+
+#include <string.h>
+
+#include "warpstep/sim/flow.h"
+#include "warpstep/sim/record.h"
+#include "warpstep/sim/scheduler.h"
+#include "warpstep/sim/sync.h"
+#include "warpstep/sim/warp.h"
+
+/* A port that an instruction took on this cycle was still free when the scheduler chose. */
+static bool port_was_busy(const struct sim *sim, const struct scheduler *scheduler, enum port port)
+{
+	uint64_t now = sim->gpu->cycle;
+
+	return port_free_cycle(&scheduler->ports[port]) > now &&
+	       !(scheduler->last_issue == now && scheduler->used_ports & bit(port));
+}
+
+static enum warp_state state_of(const struct sim *sim, struct seat seat)
+{
+	enum port port = step_of(sim, seat.warp)->port;
+
+	if (seat.warp->last_issue == sim->gpu->cycle)
+		return WARP_SELECTED;
+	if (seat.warp->cause != CAUSE_NONE)
+		return seat.warp->state;
+	return port_was_busy(sim, seat.scheduler, port) ? port_throttle_state(port) : WARP_NOT_SELECTED;
+}
+
+static void describe_result(const struct sim *sim, const struct warp *warp, struct warp_info *info)
+{
+	const struct step *reader = step_of(sim, warp), *writer = &sim->plan->steps[warp->awaited.step];
+
+	info->source_pc = warp->awaited.step - sim->plan->kernels[info->kernel].first_step;
+	info->source_cycle = widen_cycle(warp->awaited.issued, sim->gpu->cycle);
+	info->level = warp->awaited.level;
+	for (uint32_t name = 0; name < PROGRAM_MAX_NAMES && info->operand == SIM_NONE; name++)
+		if (name_set_has(&writer->source->writes, name) &&
+		    (!reader->source || name_set_has(&reader->source->reads, name)))
+			info->operand = name;
+}
+
+static void describe_wait(const struct sim *sim, struct seat seat, struct warp_info *info)
+{
+	const struct block *block = block_of(sim, seat);
+
+	info->cause = seat.warp->cause;
+	info->until = *timer_of(sim, seat.scheduler, seat.slot);
+	info->source_pc = seat.warp->issued_step - sim->plan->kernels[info->kernel].first_step;
+	info->source_cycle = seat.warp->last_issue;
+	if (seat.warp->last_issue == SIM_NEVER)
+		info->source_pc = SIM_NONE;
+	switch (info->cause) {
+	case CAUSE_RESULT:
+		describe_result(sim, seat.warp, info);
+		break;
+	case CAUSE_BARRIER:
+	case CAUSE_WORK:
+		info->need = block->live_warps;
+		info->have = info->until == PARKED ? block->at_barrier : info->need;
+		break;
+	case CAUSE_COUNTER:
+		info->counter = step_of(sim, seat.warp)->source->counter;
+		info->need = sync_wanted_count(sim, seat);
+		info->have = sim->gpu->counters[info->counter];
+		break;
+	case CAUSE_GRID_SYNC:
+		info->need = sim->plan->kernels[info->kernel].blocks;
+		info->have = info->until == PARKED ? sim->grids[block->grid].sync_arrivals % info->need : info->need;
+		break;
+	case CAUSE_CHILDREN:
+		info->need = block->children;
+		break;
+	default:
+		break;
+	}
+}
+
+struct warp_info sim_warp(const struct sim *sim, uint32_t sm, uint32_t slot)
+{
+	struct seat seat = seat_in_sm(sim, sm, slot);
+	const struct warp *warp = seat.warp;
+	struct warp_info info = {.second_pc = SIM_NONE,
+	                         .source_pc = SIM_NONE,
+	                         .operand = SIM_NONE,
+	                         .port = PORT_NONE,
+	                         .last_issue = SIM_NEVER};
+
+	if (warp->phase == WARP_ABSENT)
+		return info;
+	info.kernel = block_of(sim, seat)->kernel;
+	info.block_slot = warp->block;
+	info.index = warp->index;
+	info.registers =
+		(struct address_range){warp->first_register, footprint_of(sim, info.kernel)->registers_per_warp};
+	info.phase = warp->phase;
+	info.threads = flow_threads(sim, info.kernel, warp->index);
+	info.last_issue = warp->last_issue;
+	uint32_t first = sim->plan->kernels[info.kernel].first_step;
+
+	info.pc = warp->step - first;
+	if (warp->phase != WARP_ACTIVE)
+		return info;
+	info.state = state_of(sim, seat);
+	info.lanes = warp->lanes;
+	info.port = step_of(sim, warp)->port;
+	if (info.state == WARP_SELECTED) {
+		info.pc = warp->issued_step - first;
+		info.second_pc = warp->second_step == NO_STEP ? SIM_NONE : warp->second_step - first;
+		info.lanes = warp->issued_lanes;
+		info.port = sim->plan->steps[warp->issued_step].port;
+	} else if (warp->cause != CAUSE_NONE) {
+		describe_wait(sim, seat, &info);
+	} else if (info.state != WARP_NOT_SELECTED) {
+		info.cause = CAUSE_PORT;
+		info.until = port_free_cycle(&seat.scheduler->ports[info.port]);
+	}
+	const struct instruction *instruction = sim->plan->steps[first + info.pc].source;
+
+	if (instruction && instruction->lanes)
+		info.lanes &= (uint32_t)low_bits(instruction->lanes);
+	return info;
+}
+
+static enum pick_rule rule_for_no_issue(const struct scheduler_info *info, uint64_t now)
+{
+	if (!info->active)
+		return PICK_NO_WARPS;
+	if (info->free_at > now)
+		return PICK_STILL_ISSUING;
+	return info->eligible ? PICK_NONE_IN_ACTIVE_SET : PICK_NONE_ELIGIBLE;
+}
+
+struct scheduler_info sim_scheduler(const struct sim *sim, uint32_t sm, uint32_t index)
+{
+	const struct plan *plan = sim->plan;
+	struct scheduler *scheduler = scheduler_at(sim, sm, index);
+	uint64_t now = sim->gpu->cycle, age = now - scheduler->last_issue;
+	bool has_issued = scheduler->last_issue != SIM_NEVER;
+	struct scheduler_info info = {
+		.selected =
+			scheduler->last_issue == now ? scheduler->last_slot * plan->gpu.schedulers + index : SIM_NONE,
+		.free_at = has_issued ? scheduler->last_issue + plan->gpu.issue_interval : 0,
+		.slots = scheduler->slots,
+		.free_slots = scheduler->slots - count_bits(scheduler->taken),
+		.register_file =
+			plan->gpu.rules == RULES_HARDWARE && plan->gpu.register_allocation == REGISTERS_PER_WARP
+				? plan->gpu.registers_per_sm / plan->gpu.schedulers
+				: 0,
+		.registers_used = scheduler->registers_used,
+		.last_issue = scheduler->last_issue,
+	};
+
+	for_each_bit(slot, scheduler->active) {
+		uint64_t in_sm = bit(slot * plan->gpu.schedulers + index);
+
+		info.active |= in_sm;
+		info.active_set |= scheduler->active_set & bit(slot) ? in_sm : 0;
+		info.eligible |= state_of(sim, seat_at(sim, scheduler, slot)) <= WARP_NOT_SELECTED ? in_sm : 0;
+	}
+	info.rule = info.selected == SIM_NONE ? rule_for_no_issue(&info, now) : scheduler->rule;
+	for (int port = 0; port < PORT_COUNT; port++)
+		info.port_free_at[port] = port_free_cycle(&scheduler->ports[port]);
+	memset(info.recent, -1, sizeof info.recent);
+	for_each_bit(ago, has_issued && age < RECENT_CYCLES ? scheduler->recent << age : 0)
+		info.recent[ago] = (int8_t)scheduler->recent_blocks[(now - ago) % RECENT_CYCLES];
+	return info;
+}
+
+/* Adds what the active warps have waited since their lines were last charged. With `kernel` SIM_NONE, to lines[0]. */
+static void add_open_waits(const struct sim *sim, uint32_t kernel, struct line_totals *lines)
+{
+	for (uint32_t id = 0; id < sim->wakeups.members; id++) {
+		for_each_bit(slot, sim->schedulers[id].active) {
+			struct seat seat = seat_at(sim, &sim->schedulers[id], slot);
+
+			if (kernel == SIM_NONE)
+				count_warp_cycles(sim, seat, sim->gpu->cycle + 1, lines);
+			else if (block_of(sim, seat)->kernel == kernel)
+				count_warp_cycles(sim, seat, sim->gpu->cycle + 1,
+				                  &lines[seat.warp->step - sim->plan->kernels[kernel].first_step]);
+		}
+	}
+}
+
+void sim_line_totals(const struct sim *sim, uint32_t kernel, struct line_totals *lines)
+{
+	size_t count = sim->plan->scenario->kernels[kernel].program.length + 1;
+
+	memcpy(lines, &sim->lines[sim->plan->kernels[kernel].first_step], count * sizeof *lines);
+	add_open_waits(sim, kernel, lines);
+}
+
+struct sim_totals sim_totals(const struct sim *sim)
+{
+	const struct gpu_state *gpu = sim->gpu;
+	struct line_totals open = {0};
+	struct sim_totals totals = {
+		.thread_instructions = gpu->thread_instructions,
+		.dram_bytes = gpu->dram_bytes,
+		.l2_bytes = gpu->l2_bytes,
+		.preemptions = gpu->preemptions,
+	};
+
+	add_open_waits(sim, SIM_NONE, &open);
+	memcpy(totals.state_cycles, open.state_cycles, sizeof totals.state_cycles);
+	for (uint32_t step = 0; step < sim->plan->step_count; step++) {
+		totals.instructions += sim->lines[step].issued;
+		for (int state = 0; state < WARP_STATE_COUNT; state++)
+			totals.state_cycles[state] += sim->lines[step].state_cycles[state];
+	}
+	for (uint32_t sm = 0; sm < sim->plan->gpu.sms; sm++) {
+		struct sm_sums sums = record_sm_sums(sim, sm, gpu->cycle + 1);
+
+		totals.warp_cycles += sums.warp_cycles;
+		totals.sm_active_cycles += sums.active_cycles;
+	}
+	for (uint32_t id = 0; id < sim->wakeups.members; id++) {
+		const struct scheduler *scheduler = &sim->schedulers[id];
+
+		totals.scheduler_active_cycles +=
+			scheduler->active_cycles + (scheduler->active ? gpu->cycle + 1 - scheduler->active_since : 0);
+	}
+	return totals;
+}

@@ -1,0 +1,128 @@
+/* Lays the state out in memory, and copies it. */
+#include "warpstep/sim/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "warpstep/base/alloc.h"
+#include "warpstep/sim/residency.h"
+
+enum { CACHE_LINE = 64 };
+
+/* Without `base` it only measures. */
+struct arena {
+	unsigned char *base;
+	size_t size;
+};
+
+static void *carve(struct arena *arena, size_t count, size_t size)
+{
+	size_t start = round_up(arena->size, CACHE_LINE);
+
+	arena->size = start + count * size;
+	return arena->base ? arena->base + start : NULL;
+}
+
+static struct calendar carve_calendar(struct arena *arena, uint32_t members)
+{
+	struct calendar calendar = {.members = members, .words = (uint32_t)divide_up(members, 64)};
+
+	calendar.summary = carve(arena, 1, sizeof *calendar.summary);
+	calendar.due = carve(arena, members, sizeof *calendar.due);
+	calendar.wheel = carve(arena, CALENDAR_HORIZON * calendar.words, sizeof *calendar.wheel);
+	return calendar;
+}
+
+static bool has_few_blocks(const struct plan *plan)
+{
+	uint64_t blocks = 0;
+
+	for (uint32_t i = 0; i < plan->scenario->kernel_count; i++)
+		blocks += MIN(plan->kernels[i].blocks, (uint64_t)OVERVIEW_SPANS + 1);
+	return blocks <= OVERVIEW_SPANS;
+}
+
+static size_t lay_out(struct sim *sim, struct arena arena)
+{
+	const struct plan *plan = sim->plan;
+	const struct gpu *gpu = &plan->gpu;
+	uint32_t schedulers = gpu->sms * gpu->schedulers, kernels = plan->scenario->kernel_count;
+
+	sim->gpu = carve(&arena, 1, sizeof *sim->gpu);
+	sim->block_timers = carve_calendar(&arena, gpu->sms);
+	sim->wakeups = carve_calendar(&arena, schedulers);
+	sim->sms = carve(&arena, gpu->sms, sizeof *sim->sms);
+	sim->schedulers = carve(&arena, schedulers, sizeof *sim->schedulers);
+	sim->warps = carve(&arena, schedulers * plan->warp_slots, sim->warp_size);
+	sim->timers = carve(&arena, schedulers * plan->warp_slots, sizeof *sim->timers);
+	sim->departures = carve(&arena, schedulers * QUEUE_COUNT * gpu->memory.queue_depth, sizeof *sim->departures);
+	sim->blocks = carve(&arena, gpu->sms * plan->block_slots, sizeof *sim->blocks);
+	sim->extents = carve(&arena, gpu->sms * residency_extents_per_sm(plan), sizeof *sim->extents);
+	sim->room = carve(&arena, gpu->sms, sizeof *sim->room);
+	sim->dealt =
+		carve(&arena, gpu->block_policy == BLOCK_POLICY_STATIC ? kernels * gpu->sms : 0, sizeof *sim->dealt);
+	sim->channel_free = carve(&arena, gpu->memory.dram_channels, sizeof *sim->channel_free);
+	sim->kernels = carve(&arena, kernels, sizeof *sim->kernels);
+	sim->lines = carve(&arena, plan->step_count, sizeof *sim->lines);
+	if (sim->options.overview) {
+		sim->gpu_samples = carve(&arena, OVERVIEW_SAMPLES, sizeof *sim->gpu_samples);
+		sim->sm_samples = carve(&arena, OVERVIEW_SAMPLES * gpu->sms, sizeof *sim->sm_samples);
+		sim->spans = has_few_blocks(plan) ? carve(&arena, OVERVIEW_SPANS, sizeof *sim->spans) : NULL;
+	}
+	return arena.size;
+}
+
+void state_allocate(struct sim *sim)
+{
+	const struct plan *plan = sim->plan;
+	size_t tail = plan->pending_writes * sizeof(struct pending_write) + plan->frames * sizeof(uint32_t);
+
+	sim->warp_size = round_up(offsetof(struct warp, pending) + tail, _Alignof(struct warp));
+	sim->saved_size = sizeof(struct saved_block) + plan->most_warps * (sizeof *sim->timers + sim->warp_size);
+	sim->arena_size = lay_out(sim, (struct arena){0});
+	lay_out(sim, (struct arena){.base = alloc_zeroed(sim->arena_size, 1)});
+}
+
+struct sim *sim_clone(const struct sim *sim)
+{
+	struct sim *clone = alloc_zeroed(1, sizeof *clone);
+
+	clone->plan = sim->plan;
+	clone->plan->users++;
+	clone->options = (struct sim_options){.overview = sim->options.overview,
+	                                      .tick_every_cycle = sim->options.tick_every_cycle};
+	state_allocate(clone);
+	sim_copy(clone, sim);
+	return clone;
+}
+
+static void *copy_array(void *to, const void *from, size_t count, size_t size)
+{
+	to = alloc_resize(to, count, size);
+	return count ? memcpy(to, from, count * size) : to;
+}
+
+void sim_copy(struct sim *to, const struct sim *from)
+{
+	memcpy(to->gpu, from->gpu, from->arena_size);
+	to->grid_count = from->grid_count;
+	to->grids = copy_array(to->grids, from->grids, from->grid_count, sizeof *from->grids);
+	to->saved_count = from->saved_count;
+	to->saved = copy_array(to->saved, from->saved, from->saved_count, from->saved_size);
+}
+
+void sim_free(struct sim *sim)
+{
+	if (!sim)
+		return;
+	plan_release(sim->plan);
+	free(sim->gpu);
+	free(sim->grids);
+	free(sim->saved);
+	free(sim);
+}
+
+size_t sim_size(const struct sim *sim)
+{
+	return sim->arena_size + sim->grid_count * sizeof *sim->grids + sim->saved_count * sim->saved_size;
+}
