@@ -140,6 +140,13 @@ void pane_put(struct pane pane, int x, int y, unsigned style, uint32_t glyph)
 	*cell = (struct cell){glyph, 0, (uint8_t)style};
 }
 
+uint32_t pane_glyph(struct pane pane, int x, int y)
+{
+	const struct cell *cell = cell_at(&pane, x, y);
+
+	return cell ? cell->glyph : 0;
+}
+
 void pane_fill(struct pane pane, unsigned style, uint32_t glyph)
 {
 	for (int y = 0; y < pane.clip.height; y++)

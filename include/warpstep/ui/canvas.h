@@ -75,6 +75,8 @@ struct pane pane_take_right(struct pane *pane, int columns);
 void pane_mark(struct pane pane, struct target target);
 /* `glyph` is one column wide. */
 void pane_put(struct pane pane, int x, int y, unsigned style, uint32_t glyph);
+/* 0 where the pane clips. */
+uint32_t pane_glyph(struct pane pane, int x, int y);
 void pane_fill(struct pane pane, unsigned style, uint32_t glyph);
 void pane_restyle(struct pane pane, unsigned style);
 

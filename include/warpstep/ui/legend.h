@@ -1,0 +1,26 @@
+/* A list of glyphs and their meanings that flows over as many rows as it needs. Zero-initialised is empty. */
+#ifndef WARPSTEP_UI_LEGEND_H
+#define WARPSTEP_UI_LEGEND_H
+
+#include <stdint.h>
+
+#include "warpstep/ui/canvas.h"
+
+enum { LEGEND_MAX_ENTRIES = 24 };
+
+struct legend {
+	struct legend_entry {
+		uint32_t glyph; /* 0 for a remark */
+		unsigned style;
+		const char *meaning; /* must outlive the legend */
+	} entries[LEGEND_MAX_ENTRIES];
+	int count;
+};
+
+void legend_add(struct legend *legend, uint32_t glyph, unsigned style, const char *meaning);
+/* Returns the rows that all the entries take. */
+int legend_draw(const struct legend *legend, struct pane pane);
+/* Draws it on rows cut from the bottom of `pane`. Where rows are scarce, the last entries are left out. */
+void legend_place(const struct legend *legend, struct pane *pane);
+
+#endif

@@ -1,0 +1,59 @@
+/* The panels that views are made of. Large terminals show some of them in more than one view. */
+#ifndef WARPSTEP_UI_VIEWS_PANELS_H
+#define WARPSTEP_UI_VIEWS_PANELS_H
+
+#include "warpstep/ui/views/parts.h"
+
+void gpu_view_draw(const struct view_context *context, struct pane pane);
+void sm_view_draw(const struct view_context *context, struct pane pane);
+void timeline_view_draw(const struct view_context *context, struct pane pane);
+void code_view_draw(const struct view_context *context, struct pane pane);
+void occupancy_view_draw(const struct view_context *context, struct pane pane);
+void stats_view_draw(const struct view_context *context, struct pane pane);
+
+/* Every SM, in the most detailed form that fits. */
+struct tiling {
+	enum tile_form { TILE_DETAIL, TILE_NUMBERS, TILE_SQUARES, TILE_STRIP, TILE_HEAT } form;
+	int columns, width, height; /* the size of one tile */
+	int rows_used;
+};
+
+struct tiling tiles_plan(const struct scene *scene, int width, int height);
+void tiles_legend(const struct scene *scene, struct tiling tiling, struct legend *legend);
+void tiles_draw(const struct scene *scene, struct tiling tiling, struct pane pane);
+
+/* The kernels, their waiting blocks, and blocks saved in device memory. */
+int queue_rows(const struct scene *scene);
+void queue_draw(const struct scene *scene, struct pane pane);
+
+/* One block on one row, as fully as the width allows. */
+void draw_block(const struct scene *scene, struct pane row, uint32_t sm, uint32_t slot);
+/* The resources that keep another block off the SM, as a mask. */
+uint32_t limiting_resources(const struct scene *scene, uint32_t sm);
+/* As many of the SM's resources as the pane has rows, each a bar cut into blocks. */
+void draw_resources(const struct scene *scene, struct pane pane, uint32_t sm);
+/* One sub-partition's registers, cut into warps. */
+void draw_register_file(const struct scene *scene, struct pane row, uint32_t scheduler);
+
+/* The selected SM's schedulers side by side, from their title row down to the box's bottom edge. */
+int schedulers_warp_rows(const struct scene *scene);
+void schedulers_draw(const struct scene *scene, struct pane pane);
+
+/* Blocks against SMs, from cycle 0 to now, with its own title and legend. */
+void waves_draw(const struct scene *scene, struct pane pane);
+/* The cycles in each column of a chart from cycle 0 to now. */
+uint64_t whole_run_step(const struct sim *sim, int columns);
+/* Labels an axis whose column x begins at cycle first + x * step, and points at `now_column` unless it is -1. */
+void draw_time_axis(struct pane row, uint64_t first, uint64_t step, int now_column);
+
+/* The line in focus, from 0. */
+uint32_t listing_focus(const struct scene *scene);
+/* The program with its column headings and, below, the stalls of the line in focus. Returns the warp looks drawn. */
+uint32_t listing_draw(const struct scene *scene, struct pane pane);
+
+/* Occupancy against block size, registers and shared memory. */
+void curves_draw(const struct gpu *gpu, const struct kernel *kernel, struct pane pane);
+/* Occupancy, issue rate and DRAM use from cycle 0 to now. */
+void trends_draw(const struct scene *scene, struct pane pane);
+
+#endif

@@ -1,0 +1,81 @@
+/* The program, and the selected warp's place and lanes in it. */
+#include "warpstep/base/arith.h"
+#include "warpstep/report/explain.h"
+#include "warpstep/ui/views/panels.h"
+#include "warpstep/ui/widgets.h"
+
+static void draw_lanes(struct pane row, const struct warp_info *warp)
+{
+	int pitch = row.width >= 100 ? 2 : 1, gap = row.width >= 37;
+	int x = row.width >= 60 ? pane_text(row, 1, 0, ROLE_DIM, "Lanes 0-31 ") : 1;
+
+	for (int lane = 0; lane < WARP_LANES; lane++) {
+		bool exists = warp->threads & bit((uint64_t)lane), active = warp->lanes & bit((uint64_t)lane);
+
+		pane_put(row, x + lane * pitch + lane / 8 * gap, 0,
+		         active   ? ROLE_ISSUED
+		         : exists ? ROLE_THROTTLE
+		                  : ROLE_FAINT,
+		         active   ? L'■'
+		         : exists ? L'□'
+		                  : L'·');
+	}
+	if (row.width < 60)
+		return;
+	x = pane_print(row, x + WARP_LANES * pitch + 5, 0, ROLE_TITLE, "%u active", count_bits(warp->lanes));
+	if (warp->threads & ~warp->lanes)
+		x = pane_print(row, x + 1, 0, ROLE_THROTTLE, " □ %u masked", count_bits(warp->threads & ~warp->lanes));
+	if (~warp->threads)
+		pane_print(row, x + 1, 0, ROLE_DIM, " · %u unused", count_bits(~warp->threads));
+}
+
+static void draw_warp(const struct scene *scene, struct pane pane)
+{
+	struct warp_info warp = sim_warp(scene->sim, scene->selection.sm, scene->selection.warp_slot);
+	struct warp_look look = warp_look(warp.phase, warp.state);
+	const char *kernel = scene->scenario->kernels[scene->selection.kernel].name;
+
+	if (warp.phase == WARP_ABSENT) {
+		pane_print(pane, pane_text(pane, 1, 0, ROLE_TITLE, kernel), 0, ROLE_DIM,
+		           ": no warp in slot %u of SM %u", scene->selection.warp_slot, scene->selection.sm);
+		return;
+	}
+
+	int x = pane_print(pane, 1, 0, block_style(scene, warp.kernel, warp.block_slot) | STYLE_FILLED | STYLE_BOLD,
+	                   " %s ", warp_name(warp.block_slot, warp.index).text);
+
+	pane_put(pane, x + 1, 0, look.style | STYLE_BOLD, look.glyph);
+	x = pane_print(pane, x + 3, 0, look.style, "%-7s", look.word);
+	pane_print(pane, x + 2, 0, ROLE_DIM, "warp %u of %s block %s, on SM %u, scheduler %u", warp.index, kernel,
+	           format_count(sim_block(scene->sim, scene->selection.sm, warp.block_slot).index).text,
+	           scene->selection.sm, scene->selection.scheduler);
+	if (warp.phase == WARP_ACTIVE)
+		draw_lanes(pane_row(pane, 1), &warp);
+}
+
+void code_view_draw(const struct view_context *context, struct pane pane)
+{
+	struct scene scene = scene_of(VIEW_CODE, context);
+	struct legend legend = {0};
+	struct text story = {0};
+
+	if (draw_launch_error(&scene, pane))
+		return;
+
+	int lines = (int)scene.scenario->kernels[scene.selection.kernel].program.length + 1;
+
+	if (pane.height >= 36 && !context->quiet) {
+		draw_explanation(&scene, pane_take_bottom(&pane, CLAMP(pane.height - lines - 7, 8, 14)));
+	} else if (pane.height >= 18 && !context->quiet) {
+		explain(scene.sim, scene.selection, DETAIL_BRIEF, &story);
+		draw_sentences(pane_inset(pane_take_bottom(&pane, 2), 1, 0), ROLE_TITLE, text_string(&story));
+		text_free(&story);
+	}
+
+	struct pane key = pane_take_bottom(&pane, MIN(pane.width >= 76 ? 1 : 2, pane.height / 7));
+
+	draw_warp(&scene, pane_take_top(&pane, pane.height >= 6 ? 2 : 0));
+	legend_add_warps(&legend, listing_draw(&scene, pane) | warp_looks_on(&scene, scene.selection.sm));
+	legend_add(&legend, L'◆', ROLE_MEMORY | STYLE_BOLD, "awaited");
+	legend_draw(&legend, key);
+}

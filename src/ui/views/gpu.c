@@ -1,0 +1,85 @@
+/* The whole GPU: its SMs, and the queue that feeds them. */
+#include "warpstep/base/arith.h"
+#include "warpstep/report/explain.h"
+#include "warpstep/ui/views/panels.h"
+#include "warpstep/ui/widgets.h"
+
+enum { WAVES_MIN_ROWS = 9 };
+
+static void draw_summary(const struct scene *scene, struct pane row)
+{
+	const struct gpu *gpu = scene->gpu;
+	uint64_t busy = 0, blocks = 0, warps = 0, slots = (uint64_t)gpu->sms * gpu->warps_per_sm;
+
+	for (uint32_t sm = 0; sm < gpu->sms; sm++) {
+		struct sm_info info = sim_sm(scene->sim, sm);
+
+		busy += info.block_slots != 0;
+		blocks += count_bits(info.block_slots);
+		warps += info.used[RESOURCE_WARPS];
+	}
+	if (sim_status(scene->sim) == SIM_FINISHED) {
+		pane_print(row, 1, 0, ROLE_GOOD | STYLE_BOLD, "✓ Finished at cycle %s",
+		           format_count(sim_cycle(scene->sim)).text);
+		return;
+	}
+
+	int x = pane_print(row, 1, 0, ROLE_TITLE, "%u of %s busy", (unsigned)busy, format_plural(gpu->sms, "SM").text);
+
+	if (busy < gpu->sms)
+		x = pane_print(row, x, 0, ROLE_WARNING, ", %u idle", gpu->sms - (unsigned)busy);
+	if (row.width >= 76)
+		x = pane_print(row, x + 3, 0, ROLE_TEXT, "%s resident", format_plural(blocks, "block").text);
+	if (row.width - x >= 30)
+		pane_print(row, x + 3, 0, ROLE_TEXT, "%s of warp slots in use",
+		           format_percent(100 * ratio(warps, slots)).text);
+}
+
+static void draw_deadlock(const struct scene *scene, struct pane *pane)
+{
+	struct text chain = {0};
+
+	explain_deadlock(scene->sim, &chain);
+
+	int rows = MIN(text_rows(text_string(&chain), pane->width - 4) + 2, pane->height * 2 / 5);
+
+	if (rows >= 3)
+		pane_wrap(pane_inset(widget_heavy_box(pane_take_bottom(pane, rows), ROLE_ERROR, "Deadlock"), 1, 0), 0,
+		          ROLE_TEXT, text_string(&chain));
+	text_free(&chain);
+}
+
+void gpu_view_draw(const struct view_context *context, struct pane pane)
+{
+	struct scene scene = scene_of(VIEW_GPU, context);
+	struct legend legend = {0};
+	struct text story = {0};
+
+	if (draw_launch_error(&scene, pane))
+		return;
+	if (sim_status(scene.sim) == SIM_DEADLOCK) {
+		draw_deadlock(&scene, &pane);
+	} else {
+		explain_gpu_story(scene.sim, &story);
+		draw_sentences(take_story_rows(&scene, &pane, pane.height >= 22 ? 0 : 18), ROLE_TITLE,
+		               text_string(&story));
+		text_free(&story);
+	}
+	draw_summary(&scene, pane_take_top(&pane, pane.height >= 6));
+
+	int queue = pane.height >= 6 ? MIN(queue_rows(&scene), MAX(pane.height * 2 / 5, 3)) : 0;
+	int legend_rows = MIN(pane.width >= 76 ? 1 : 2, pane.height / 7);
+
+	struct tiling tiling = tiles_plan(&scene, pane.width, pane.height - queue - legend_rows);
+	int spare = pane.height - queue - legend_rows - tiling.rows_used;
+	struct pane top = pane_take_top(&pane, tiling.rows_used + legend_rows);
+	struct pane key = pane_take_bottom(&top, legend_rows);
+
+	tiles_draw(&scene, tiling, top);
+	tiles_legend(&scene, tiling, &legend);
+	legend_draw(&legend, key);
+	queue_draw(&scene,
+	           pane_take_top(&pane, spare >= WAVES_MIN_ROWS ? queue : MIN(queue_rows(&scene), pane.height)));
+	if (spare >= WAVES_MIN_ROWS)
+		waves_draw(&scene, pane);
+}

@@ -1,0 +1,230 @@
+/* A kernel's program: where the selected SM's warps stand in it, and what each line costs on the whole GPU. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "warpstep/base/alloc.h"
+#include "warpstep/base/arith.h"
+#include "warpstep/report/explain.h"
+#include "warpstep/ui/views/panels.h"
+#include "warpstep/ui/widgets.h"
+
+struct listing {
+	const struct scene *scene;
+	const struct program *program;
+	struct line_totals *lines;
+	uint64_t all_cycles, worst_cycles; /* warp cycles: on every line, and on the costliest */
+	struct warp_info warps[GPU_MAX_WARPS_PER_SM];
+	uint32_t kernel, focus;
+	int number, code, comment, here, issued, time; /* column widths; 0 leaves one out */
+};
+
+uint32_t listing_focus(const struct scene *scene)
+{
+	struct warp_info warp = sim_warp(scene->sim, scene->selection.sm, scene->selection.warp_slot);
+	uint32_t length = scene->scenario->kernels[scene->selection.kernel].program.length;
+
+	if (scene->context->state.code_line)
+		return MIN(scene->context->state.code_line - 1, length);
+	return warp.phase == WARP_ACTIVE ? MIN(warp.pc, length) : warp.phase == WARP_EXITED ? length : 0;
+}
+
+static uint64_t cycles_of(const struct line_totals *line)
+{
+	uint64_t cycles = 0;
+
+	for (int state = 0; state < WARP_STATE_COUNT; state++)
+		cycles += line->state_cycles[state];
+	return cycles;
+}
+
+/* The state with most cycles, outside the mask `skipped`. */
+static enum warp_state top_state(const struct line_totals *line, uint64_t skipped)
+{
+	enum warp_state top = (enum warp_state)lowest_bit(~skipped);
+
+	for_each_bit(state, low_bits(WARP_STATE_COUNT) & ~skipped)
+		top = line->state_cycles[state] > line->state_cycles[top] ? (enum warp_state)state : top;
+	return top;
+}
+
+static void plan_columns(struct listing *listing, int width)
+{
+	const struct program *program = listing->program;
+	int code = 11, comment = 0;
+
+	for (uint32_t pc = 0; pc < program->length; pc++) {
+		code = MAX(code, (int)(2 * program->code[pc].depth + strlen(program->code[pc].text)));
+		comment = MAX(comment, (int)strlen(program->code[pc].comment));
+	}
+	listing->number = snprintf(NULL, 0, "%u", program->length) + 2;
+	listing->time = width >= 120 ? 28 : width >= 70 ? 15 : width >= 36 ? 7 : 0;
+	listing->issued = width >= 110 ? 9 : 0;
+
+	int rest = width - listing->number - listing->time - listing->issued;
+	int here = width >= 70 ? 15 : 8;
+
+	listing->code = MIN(code + 2, rest - here);
+	listing->comment =
+		comment && rest - here - listing->code >= 8 ? MIN(comment + 2, rest - here - listing->code) : 0;
+	listing->here = rest - listing->code - listing->comment;
+}
+
+/* Names as many warps as fit, the selected one first, and counts the rest. */
+static void draw_warps_at(const struct listing *listing, struct pane cell, uint32_t pc)
+{
+	const struct scene *scene = listing->scene;
+	uint32_t slots = warp_slot_count(scene->gpu), first = scene->selection.warp_slot;
+	uint64_t here = 0;
+	int x = 0;
+
+	for (uint32_t slot = 0; slot < slots; slot++) {
+		const struct warp_info *warp = &listing->warps[slot];
+
+		if (warp->phase == WARP_ACTIVE && warp->kernel == listing->kernel && warp->pc == pc)
+			here |= bit(slot);
+	}
+	while (here) {
+		uint32_t slot = here & bit(first) ? first : lowest_bit(here);
+		const struct warp_info *warp = &listing->warps[slot];
+		struct label name = warp_name(warp->block_slot, warp->index);
+		int width = text_columns(name.text) + 1;
+
+		if (x + width + (count_bits(here) > 1 ? 5 : 1) > cell.width) {
+			pane_print(cell, x, 0, ROLE_TEXT, "+%u", count_bits(here));
+			return;
+		}
+		pane_text(cell, x, 0,
+		          slot == first ? ROLE_SELECTED
+		                        : block_style(scene, warp->kernel, warp->block_slot) | STYLE_BOLD,
+		          name.text);
+		pane_put(cell, x + width - 1, 0, state_style(warp->state), state_glyph(warp->state));
+		scene_mark(scene, pane_part(cell, x, 0, width, 1), SELECT_WARP, scene->selection.sm, slot);
+		x += width + 1;
+		here &= ~bit(slot);
+	}
+}
+
+static uint32_t draw_time(const struct listing *listing, struct pane cell, const struct line_totals *line)
+{
+	uint64_t cycles = cycles_of(line);
+	enum warp_state top = top_state(line, 0);
+
+	if (!cycles || !cell.width)
+		return 0;
+	pane_print(pane_take_left(&cell, 5), 0, 0, cycles == listing->worst_cycles ? ROLE_TITLE : ROLE_DIM, "%3.0f%%",
+	           100 * ratio(cycles, listing->all_cycles));
+	pane_put(pane_take_left(&cell, 2), 0, 0, state_style(top) | STYLE_BOLD, state_glyph(top));
+	widget_bar(cell, state_style(top), ratio(cycles, listing->worst_cycles));
+	return warp_look_bit(WARP_ACTIVE, top);
+}
+
+static unsigned code_style(const struct instruction *instruction)
+{
+	switch (instruction->op) {
+	case OP_LOAD_GLOBAL:
+	case OP_STORE_GLOBAL:
+	case OP_ATOMIC_GLOBAL:
+		return ROLE_MEMORY;
+	case OP_LOAD_SHARED:
+	case OP_STORE_SHARED:
+	case OP_ATOMIC_SHARED:
+	case OP_SHUFFLE:
+		return ROLE_SHARED;
+	case OP_MATH:
+	case OP_SIMPLE:
+		return ROLE_TEXT;
+	default:
+		return ROLE_SYNC;
+	}
+}
+
+static uint32_t draw_line(const struct listing *listing, struct pane row, uint32_t pc)
+{
+	const struct instruction *instruction = instruction_at(listing->scene, listing->kernel, pc);
+	const struct warp_info *followed = &listing->warps[listing->scene->selection.warp_slot];
+	struct pane number = pane_take_left(&row, listing->number), code = pane_take_left(&row, listing->code);
+	struct pane comment = pane_take_left(&row, listing->comment);
+
+	code = pane_part(code, 0, 0, code.width - 1, 1);
+	if (instruction) {
+		pane_print(number, 1, 0, ROLE_DIM, "%*u", listing->number - 2, pc + 1);
+		pane_text(code, 2 * (int)instruction->depth, 0, code_style(instruction), instruction->text);
+		pane_text(pane_part(comment, 0, 0, comment.width - 1, 1), 0, 0, ROLE_DIM, instruction->comment);
+	} else {
+		pane_text(code, 0, 0, ROLE_DIM, "(exit)");
+	}
+	if (followed->phase == WARP_ACTIVE && followed->cause == CAUSE_RESULT && followed->source_pc == pc)
+		pane_put(number, 0, 0, state_style(followed->state) | STYLE_BOLD, L'◆');
+	if (pc == listing->focus) {
+		pane_put(number, 0, 0, ROLE_SELECTED, L'▸');
+		pane_restyle(pane_part(number, 0, 0, number.width, 1), ROLE_SELECTED);
+		pane_restyle(code, ROLE_SELECTED);
+	}
+	draw_warps_at(listing, pane_take_left(&row, listing->here), pc);
+	if (listing->issued && listing->lines[pc].issued)
+		pane_text_right(row, listing->issued - 1, 0, ROLE_DIM, format_short(listing->lines[pc].issued).text);
+	pane_take_left(&row, listing->issued);
+	return draw_time(listing, row, &listing->lines[pc]);
+}
+
+static void draw_headings(const struct listing *listing, struct pane row)
+{
+	pane_fill(row, ROLE_BAR, ' ');
+	pane_take_left(&row, listing->number);
+	pane_text(pane_take_left(&row, listing->code + listing->comment), 0, 0, ROLE_BAR,
+	          listing->program->machine_code ? "SASS" : "instruction");
+	pane_print(pane_take_left(&row, listing->here), 0, 0, ROLE_BAR,
+	           listing->here >= 15 ? "warps of SM %u" : "SM %u", listing->scene->selection.sm);
+	pane_text(pane_take_left(&row, listing->issued), 2, 0, ROLE_BAR, "issued");
+	pane_text(row, 0, 0, ROLE_BAR, row.width >= 15 ? " time, all SMs" : " time");
+}
+
+static void draw_focus(const struct listing *listing, struct pane row)
+{
+	const struct line_totals *line = &listing->lines[listing->focus];
+	uint64_t cycles = cycles_of(line), shown = 0;
+	int x = listing->focus < listing->program->length ? pane_print(row, 1, 0, ROLE_TITLE, "Line %u of %u",
+	                                                               listing->focus + 1, listing->program->length)
+	                                                  : pane_text(row, 1, 0, ROLE_TITLE, "At the exit");
+
+	x = pane_print(row, x, 0, ROLE_TEXT, ": %s issued", format_count(line->issued).text);
+	for (int i = 0; i < 5 && cycles && x + 16 <= row.width; i++) {
+		enum warp_state state = top_state(line, shown);
+
+		if (line->state_cycles[state] * 200 < cycles)
+			break;
+		x = pane_print(row, x + 2, 0, state_style(state), "%s %.0f%%", warp_state_names[state].word,
+		               100 * ratio(line->state_cycles[state], cycles));
+		shown |= bit(state);
+	}
+}
+
+uint32_t listing_draw(const struct scene *scene, struct pane pane)
+{
+	struct listing listing = {.scene = scene, .kernel = scene->selection.kernel, .focus = listing_focus(scene)};
+	uint32_t looks = 0;
+
+	listing.program = &scene->scenario->kernels[listing.kernel].program;
+
+	int count = (int)listing.program->length + 1;
+
+	listing.lines = alloc_zeroed((size_t)count, sizeof(*listing.lines));
+	sim_line_totals(scene->sim, listing.kernel, listing.lines);
+	for (int pc = 0; pc < count; pc++) {
+		listing.all_cycles += cycles_of(&listing.lines[pc]);
+		listing.worst_cycles = MAX(listing.worst_cycles, cycles_of(&listing.lines[pc]));
+	}
+	for (uint32_t slot = 0; slot < warp_slot_count(scene->gpu); slot++)
+		listing.warps[slot] = sim_warp(scene->sim, scene->selection.sm, slot);
+	plan_columns(&listing, pane.width);
+	draw_headings(&listing, pane_take_top(&pane, pane.height >= 3));
+	draw_focus(&listing, pane_take_bottom(&pane, pane.height >= 8));
+
+	int top = scroll_to((int)listing.focus, count, pane.height);
+
+	for (int pc = top; pc < MIN(count, top + pane.height); pc++)
+		looks |= draw_line(&listing, pane_row(pane, pc - top), (uint32_t)pc);
+	free(listing.lines);
+	return looks;
+}

@@ -1,0 +1,154 @@
+#include "warpstep/ui/views/moves.h"
+
+#include "warpstep/base/arith.h"
+#include "warpstep/ui/views/panels.h"
+
+/* The things on one SM that can be selected, in the order that Down visits them. */
+struct tour {
+	struct stop {
+		enum selection_kind kind;
+		uint32_t slot;
+	} stops[GPU_MAX_BLOCKS_PER_SM + GPU_MAX_SCHEDULERS + GPU_MAX_WARPS_PER_SM + 2];
+	uint32_t count;
+};
+
+static bool goes_forward(enum view_move move)
+{
+	return move == MOVE_DOWN || move == MOVE_NEXT_GROUP;
+}
+
+static bool is_arrow(enum view_move move)
+{
+	return move == MOVE_UP || move == MOVE_DOWN;
+}
+
+static uint32_t step_around(uint32_t index, uint32_t count, enum view_move move)
+{
+	return (index + (goes_forward(move) ? 1 : count - 1)) % count;
+}
+
+static void add_stop(struct tour *tour, enum selection_kind kind, uint32_t slot)
+{
+	tour->stops[tour->count++] = (struct stop){kind, slot};
+}
+
+static void add_blocks(struct tour *tour, const struct scene *scene)
+{
+	for_each_bit(slot, sim_sm(scene->sim, scene->selection.sm).block_slots)
+		add_stop(tour, SELECT_BLOCK, (uint32_t)slot);
+}
+
+/* An empty slot stays on the tour while it is selected, so that a move starts from where the user is. */
+static void add_warps(struct tour *tour, const struct scene *scene, uint32_t first, uint32_t stride)
+{
+	uint32_t sm = scene->selection.sm;
+
+	for (uint32_t slot = first; slot < warp_slot_count(scene->gpu); slot += stride)
+		if (sim_warp(scene->sim, sm, slot).phase != WARP_ABSENT ||
+		    scene_is_selected(scene, SELECT_WARP, sm, slot))
+			add_stop(tour, SELECT_WARP, slot);
+}
+
+static void add_schedulers(struct tour *tour, const struct scene *scene)
+{
+	for (uint32_t scheduler = 0; scheduler < scene->gpu->schedulers; scheduler++) {
+		add_stop(tour, SELECT_SCHEDULER, scheduler);
+		add_warps(tour, scene, scheduler, scene->gpu->schedulers);
+	}
+}
+
+/* From a selection that is not on the tour, goes to its first stop. */
+static struct selection follow(const struct tour *tour, const struct scene *scene, enum view_move move)
+{
+	uint32_t sm = scene->selection.sm, next = 0;
+
+	for (uint32_t i = 0; i < tour->count; i++)
+		if (scene_is_selected(scene, tour->stops[i].kind, sm, tour->stops[i].slot))
+			next = step_around(i, tour->count, move);
+	return scene_select(scene, tour->stops[next].kind, sm, tour->stops[next].slot);
+}
+
+static struct selection next_scheduler(const struct scene *scene, enum view_move move)
+{
+	struct selection now = scene->selection;
+	uint32_t count = scene->gpu->schedulers, scheduler = 0;
+
+	if (now.kind == SELECT_SCHEDULER || now.kind == SELECT_WARP)
+		scheduler = step_around(now.kind == SELECT_WARP ? now.warp_slot % count : now.scheduler, count, move);
+	return scene_select(scene, SELECT_SCHEDULER, now.sm, scheduler);
+}
+
+void move_on_gpu(struct view_context *context, enum view_move move)
+{
+	struct scene scene = scene_of(VIEW_GPU, context);
+	struct selection now = scene.selection;
+	struct tour tour = {0};
+
+	if (is_arrow(move)) {
+		uint32_t sms = scene.gpu->sms;
+		uint32_t next = step_around(now.kind == SELECT_QUEUE ? sms + now.kernel : now.sm,
+		                            sms + scene.scenario->kernel_count, move);
+
+		context->selection = next < sms ? scene_select(&scene, SELECT_SM, next, 0)
+		                                : scene_select(&scene, SELECT_QUEUE, now.sm, next - sms);
+		return;
+	}
+	add_stop(&tour, SELECT_SM, 0);
+	add_stop(&tour, SELECT_QUEUE, now.kernel);
+	add_blocks(&tour, &scene);
+	context->selection = follow(&tour, &scene, move);
+}
+
+void move_on_sm(struct view_context *context, enum view_move move)
+{
+	struct scene scene = scene_of(VIEW_SM, context);
+	struct tour tour = {0};
+
+	add_blocks(&tour, &scene);
+	add_schedulers(&tour, &scene);
+	if (!is_arrow(move))
+		context->selection = next_scheduler(&scene, move);
+	else if (scene.selection.kind == SELECT_SM && move == MOVE_DOWN)
+		context->selection = view_subject(VIEW_CODE, context);
+	else
+		context->selection = follow(&tour, &scene, move);
+	context->state.code_line = 0;
+}
+
+void move_on_timeline(struct view_context *context, enum view_move move)
+{
+	struct scene scene = scene_of(VIEW_TIMELINE, context);
+	struct tour tour = {0};
+
+	if (context->state.zoom == ZOOM_BLOCKS) {
+		context->selection =
+			scene_select(&scene, SELECT_SM, step_around(scene.selection.sm, scene.gpu->sms, move), 0);
+		return;
+	}
+	add_schedulers(&tour, &scene);
+	context->selection = is_arrow(move) ? follow(&tour, &scene, move) : next_scheduler(&scene, move);
+	context->state.code_line = 0;
+}
+
+void move_in_code(struct view_context *context, enum view_move move)
+{
+	struct scene scene = scene_of(VIEW_CODE, context);
+	struct tour tour = {0};
+
+	if (is_arrow(move)) {
+		uint32_t length = MAX(scene.scenario->kernels[scene.selection.kernel].program.length, 1);
+
+		context->state.code_line = step_around(MIN(listing_focus(&scene), length - 1), length, move) + 1;
+		return;
+	}
+	add_warps(&tour, &scene, 0, 1);
+	context->selection = follow(&tour, &scene, move);
+	context->state.code_line = 0;
+}
+
+void move_among_kernels(struct view_context *context, enum view_move move)
+{
+	uint32_t count = sim_scenario(history_sim(context->history))->kernel_count;
+
+	context->selection.kernel = step_around(context->selection.kernel, count, move);
+}

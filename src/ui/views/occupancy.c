@@ -1,0 +1,180 @@
+/* How many blocks fit on an SM: each limit with its arithmetic, the cliffs, and the curves. */
+#include <string.h>
+
+#include "warpstep/base/arith.h"
+#include "warpstep/model/launch_error.h"
+#include "warpstep/report/occupancy_notes.h"
+#include "warpstep/ui/views/panels.h"
+#include "warpstep/ui/widgets.h"
+
+enum { LABEL_WIDTH = 15, FIT_WIDTH = 5, CURVE_MIN_ROWS = 5, CURVE_MAX_ROWS = 18 };
+
+struct sheet {
+	const struct gpu *gpu;
+	const struct kernel *kernel;
+	struct occupancy occupancy;
+	struct text arithmetic[RESOURCE_COUNT]; /* empty for a limit that is left out */
+	int limits, lines;                      /* rows without and with the derivations */
+};
+
+static struct sheet open_sheet(const struct gpu *gpu, const struct kernel *kernel)
+{
+	struct sheet sheet = {.gpu = gpu, .kernel = kernel, .occupancy = occupancy_of(gpu, kernel)};
+
+	for (enum resource resource = 0; resource < RESOURCE_COUNT; resource++) {
+		if (resource == RESOURCE_BARRIERS && sheet.occupancy.limits[resource] == OCCUPANCY_NO_LIMIT)
+			continue;
+		occupancy_note_arithmetic(gpu, kernel, resource, &sheet.arithmetic[resource]);
+		sheet.limits++;
+		sheet.lines += text_rows(text_string(&sheet.arithmetic[resource]), 1000);
+	}
+	return sheet;
+}
+
+static void draw_headline(const struct sheet *sheet, struct pane row)
+{
+	const struct occupancy *occupancy = &sheet->occupancy;
+	struct text limiters = {0};
+
+	if (occupancy->fault != FAULT_NONE) {
+		pane_print(row, 1, 0, ROLE_ERROR, "Cannot launch: %s", launch_errors[occupancy->fault].name);
+		return;
+	}
+
+	int x = pane_print(row, 1, 0, ROLE_ACCENT | STYLE_FILLED, " %s ", format_percent(occupancy->percent).text);
+
+	x = pane_print(row, x + 1, 0, ROLE_TITLE, "%s%s, %u of %u warps",
+	               format_plural(occupancy->blocks_per_sm, "block").text, row.width >= 60 ? " per SM" : "",
+	               occupancy->warps_per_sm, sheet->gpu->warps_per_sm);
+	occupancy_note_limiters(occupancy, &limiters);
+	if (x + 14 + text_columns(text_string(&limiters)) <= row.width)
+		pane_text(row, pane_text(row, x, 0, ROLE_TEXT, ", limited by "), 0, ROLE_WARNING,
+		          text_string(&limiters));
+	text_free(&limiters);
+}
+
+/* A square for each block that this resource alone would allow. Those that are resident are solid. */
+static void draw_fit(const struct sheet *sheet, struct pane row, enum resource resource)
+{
+	uint32_t limit = sheet->occupancy.limits[resource];
+	bool binds = occupancy_limited_by(&sheet->occupancy, resource);
+	int pitch = row.width - FIT_WIDTH >= 2 * (int)sheet->gpu->blocks_per_sm + 2 ? 2 : 1;
+
+	if (limit == OCCUPANCY_NO_LIMIT) {
+		pane_text(row, 1, 0, ROLE_DIM, "any");
+		return;
+	}
+	pane_text_right(pane_take_left(&row, FIT_WIDTH), FIT_WIDTH - 1, 0, binds ? ROLE_WARNING : ROLE_TITLE,
+	                format_short(limit).text);
+
+	int shown = (int)MIN(limit, (uint32_t)MAX((row.width - 2) / pitch, 0));
+
+	for (int i = 0; i < shown; i++) {
+		bool resident = (uint32_t)i < sheet->occupancy.blocks_per_sm;
+
+		pane_put(row, i * pitch, 0,
+		         !resident ? ROLE_DIM
+		         : binds   ? ROLE_WARNING
+		                   : ROLE_HEAT,
+		         resident ? L'■' : L'□');
+	}
+	if ((uint32_t)shown < limit)
+		pane_put(row, shown * pitch, 0, ROLE_DIM, L'…');
+	if (binds)
+		pane_put(row, MIN(shown * pitch + 2 - pitch, row.width - 1), 0, ROLE_WARNING, L'◀');
+}
+
+static void draw_limits(const struct sheet *sheet, struct pane pane, bool derive)
+{
+	int widest = 0, y = 0;
+
+	for (enum resource resource = 0; resource < RESOURCE_COUNT; resource++) {
+		const char *lines = text_string(&sheet->arithmetic[resource]), *last = strrchr(lines, '\n');
+
+		widest = MAX(widest, text_columns(last ? last + 1 : lines));
+	}
+
+	int width = pane.width < 60 ? 0 : derive ? 60 : MIN(widest + 1, pane.width - LABEL_WIDTH - FIT_WIDTH - 8);
+
+	for (enum resource resource = 0; resource < RESOURCE_COUNT; resource++) {
+		const char *lines = text_string(&sheet->arithmetic[resource]), *last = strrchr(lines, '\n');
+		bool binds = occupancy_limited_by(&sheet->occupancy, resource);
+		int rows = derive ? text_rows(lines, 1000) : 1;
+		struct pane working = pane_part(pane, LABEL_WIDTH, y, width, rows);
+		struct pane result = pane_row(pane, y + rows - 1);
+
+		if (!*lines)
+			continue;
+		pane_text(pane, 1, y, binds ? ROLE_WARNING : ROLE_TITLE, resource_names[resource].label);
+		if (derive)
+			pane_wrap(working, 0, ROLE_DIM, lines);
+		pane_text(working, 0, rows - 1, binds ? ROLE_WARNING : ROLE_TEXT, last ? last + 1 : lines);
+		pane_take_left(&result, LABEL_WIDTH + width);
+		if (width && sheet->occupancy.limits[resource] != OCCUPANCY_NO_LIMIT)
+			pane_put(result, 0, 0, ROLE_DIM, L'→');
+		draw_fit(sheet, pane_part(result, width > 0, 0, result.width - 1, 1), resource);
+		y += rows;
+	}
+}
+
+static void draw_launch(const struct sheet *sheet, struct pane row)
+{
+	const struct kernel *kernel = sheet->kernel;
+	struct text title = {0};
+
+	text_append(&title, "%s<<<%s, %s>>>", kernel->name, format_dim3(kernel->grid).text,
+	            format_dim3(kernel->block).text);
+	if (row.width >= 60)
+		text_append(&title, ", %s, %s shared", format_plural(kernel->registers, "register").text,
+		            format_bytes((uint64_t)kernel->shared + kernel->static_shared).text);
+	widget_rule(row, 0, text_string(&title));
+	text_free(&title);
+}
+
+static void write_notes(const struct sheet *sheet, struct text *notes)
+{
+	if (sheet->occupancy.fault != FAULT_NONE) {
+		occupancy_note_error(sheet->gpu, sheet->kernel, notes);
+		return;
+	}
+	occupancy_note_cliffs(sheet->gpu, sheet->kernel, notes);
+	occupancy_note_remarks(sheet->gpu, sheet->kernel, notes);
+	occupancy_note_waves(sheet->gpu, sheet->kernel, notes);
+}
+
+void occupancy_view_draw(const struct view_context *context, struct pane pane)
+{
+	const struct scenario *scenario = sim_scenario(history_sim(context->history));
+	struct sheet sheet = open_sheet(&scenario->gpu, &scenario->kernels[context->selection.kernel]);
+	struct legend legend = {0};
+	struct text notes = {0};
+	int gap = pane.height >= 30;
+
+	legend_add(&legend, L'■', ROLE_HEAT, "resident");
+	legend_add(&legend, L'□', ROLE_DIM, "would fit");
+	legend_add(&legend, L'◀', ROLE_WARNING, "the limit");
+	legend_add(&legend, L'▲', ROLE_WARNING, "this kernel");
+	legend_add(&legend, 0, ROLE_DIM, "residency is exact");
+	legend_place(&legend, &pane);
+	draw_launch(&sheet, pane_take_top(&pane, pane.height >= 8));
+	draw_headline(&sheet, pane_take_top(&pane, 1 + gap));
+
+	bool derive = pane.width >= 90 && pane.height >= sheet.lines + 14;
+
+	draw_limits(&sheet, pane_take_top(&pane, (derive ? sheet.lines : sheet.limits) + gap), derive);
+	write_notes(&sheet, &notes);
+
+	/* A failed launch needs its explanation more than its curves. */
+	int wanted = text_rows(text_string(&notes), pane.width - 2);
+	int room = sheet.occupancy.fault == FAULT_NONE && pane.height >= CURVE_MIN_ROWS + 2
+	                   ? pane.height - CURVE_MIN_ROWS - (pane.height >= 12)
+	                   : pane.height;
+	int used = draw_sentences(pane_part(pane, 1, 0, pane.width - 2, MIN(wanted, room)),
+	                          sheet.occupancy.fault == FAULT_NONE ? ROLE_GOOD : ROLE_ERROR, text_string(&notes));
+
+	pane_take_top(&pane, used + (pane.height - used > CURVE_MIN_ROWS + 1));
+	curves_draw(sheet.gpu, sheet.kernel, pane_take_top(&pane, CURVE_MAX_ROWS));
+	text_free(&notes);
+	for (enum resource resource = 0; resource < RESOURCE_COUNT; resource++)
+		text_free(&sheet.arithmetic[resource]);
+}

@@ -1,0 +1,215 @@
+/* The blocks on an SM, and what each holds of it. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "warpstep/base/arith.h"
+#include "warpstep/report/explain.h"
+#include "warpstep/ui/views/panels.h"
+#include "warpstep/ui/widgets.h"
+
+enum { DETAILS_WIDTH = 84, AMOUNT_WIDTH = 14 };
+
+static void draw_block_details(const struct scene *scene, struct pane row, const struct block_info *block)
+{
+	int x = pane_print(row, 0, 0, ROLE_DIM, "since %-7s %2u of %u warps live", format_count(block->placed_at).text,
+	                   block->live_warps, block->warps);
+
+	if (block->shared.size)
+		x = pane_print(row, x, 0, ROLE_DIM, "  shared %6u-%-6u", block->shared.start,
+		               block->shared.start + block->shared.size - 1);
+	if (block->previous_sm != SIM_NONE)
+		x = pane_print(row, x, 0, ROLE_WARNING, "  was on SM %u", block->previous_sm);
+	if (block->warps_at_barrier)
+		pane_print(row, x, 0, ROLE_SYNC, "  %u at barrier", block->warps_at_barrier);
+	else if (scene->scenario->kernels[block->kernel].registers)
+		pane_print(row, x, 0, ROLE_DIM, "  %s registers", format_count(block->registers.size).text);
+}
+
+static void draw_block_progress(struct pane row, const struct block_info *block, unsigned style)
+{
+	static const char *const phases[] = {
+		[BLOCK_STARTING] = "starting", [BLOCK_SAVING] = "saving ↓", [BLOCK_RESTORING] = "restoring ↑"};
+
+	if (block->phase != BLOCK_RUNNING) {
+		pane_text(row, 0, 0, block->phase == BLOCK_STARTING ? ROLE_DIM : ROLE_WARNING, phases[block->phase]);
+	} else if (block->work_item != SIM_NONE) {
+		pane_print(row, 0, 0, style, "item %u", block->work_item);
+	} else if (row.width >= 4) {
+		pane_print(pane_take_right(&row, 4), 0, 0, ROLE_DIM, "%3u%%", block->progress_pct);
+		if (row.width >= 3)
+			widget_bar(row, style, block->progress_pct / 100.0);
+	}
+}
+
+void draw_block(const struct scene *scene, struct pane row, uint32_t sm, uint32_t slot)
+{
+	struct block_info block = sim_block(scene->sim, sm, slot);
+
+	if (block.phase == BLOCK_ABSENT) {
+		pane_put(row, 0, 0, ROLE_FAINT, L'·');
+		return;
+	}
+
+	const struct kernel *kernel = &scene->scenario->kernels[block.kernel];
+	const char *noun = scene->scenario->kernel_count > 1 ? kernel->name : "block";
+	unsigned style = block_style(scene, block.kernel, slot);
+	unsigned name_style = scene_is_selected(scene, SELECT_BLOCK, sm, slot) ? ROLE_SELECTED : style | STYLE_BOLD;
+	int digits = snprintf(NULL, 0, "%" PRIu64, MAX(dim3_volume(kernel->grid) - 1, block.index));
+	int x = 2;
+
+	scene_mark(scene, row, SELECT_BLOCK, sm, slot);
+	if (row.width >= DETAILS_WIDTH + 36)
+		draw_block_details(scene, pane_inset(pane_take_right(&row, DETAILS_WIDTH), 2, 0), &block);
+	pane_put(row, 0, 0, name_style == ROLE_SELECTED ? ROLE_SELECTED : style | STYLE_FILLED | STYLE_BOLD,
+	         (uint32_t)block_letter(slot));
+	if (row.width < 2 + digits)
+		return;
+	if (row.width >= (scene->scenario->kernel_count > 1 ? 8 : 14) + digits) {
+		struct pane room = pane_part(row, 0, 0, MAX(row.width - digits - 10, 7), 1);
+
+		x = pane_text(row, pane_text(room, x, 0, name_style, noun), 0, name_style, " ");
+	}
+	pane_print(row, x, 0, name_style, "%" PRIu64, block.index);
+	pane_take_left(&row, x + digits + 1);
+	draw_block_progress(row, &block, style);
+}
+
+uint32_t limiting_resources(const struct scene *scene, uint32_t sm)
+{
+	uint32_t count = scene->scenario->kernel_count;
+
+	for (uint32_t kernel = 0; kernel < count; kernel++) {
+		enum hold hold = sim_kernel(scene->sim, kernel).hold;
+
+		if (count == 1 || hold == HOLD_RESOURCE || hold == HOLD_ASSIGNED_SM)
+			return sim_shortage(scene->sim, sm, kernel).resources;
+	}
+	return 0;
+}
+
+/* The block's letter starts each stretch, so that blocks are told apart without colour. Returns the cells taken. */
+static struct pane draw_stretch(struct pane bar, struct address_range range, uint32_t capacity, unsigned style,
+                                uint32_t slot)
+{
+	int start = MIN(scale(range.start, capacity, bar.width), bar.width - 1);
+	int end = MAX(scale((uint64_t)range.start + range.size, capacity, bar.width), start + 1);
+	struct pane cells = pane_part(bar, start, 0, range.size ? end - start : 0, 1);
+
+	pane_fill(cells, style, L'▆');
+	pane_put(cells, 0, 0, style | STYLE_BOLD, (uint32_t)block_letter(slot));
+	return cells;
+}
+
+/* Shared memory and pooled registers lie at their addresses. The rest have none, and are packed from the left. */
+static struct address_range holding(const struct scene *scene, const struct block_info *block, enum resource resource,
+                                    uint32_t packed)
+{
+	const struct kernel *kernel = &scene->scenario->kernels[block->kernel];
+
+	switch (resource) {
+	case RESOURCE_SHARED:
+		return block->shared;
+	case RESOURCE_REGISTERS:
+		if (sim_scheduler(scene->sim, 0, 0).register_file == 0)
+			return block->registers;
+		return (struct address_range){packed, block->registers.size};
+	case RESOURCE_WARPS:
+		return (struct address_range){packed, block->warps};
+	case RESOURCE_BARRIERS:
+		return (struct address_range){packed, occupancy_of(scene->gpu, kernel).footprint.barriers};
+	default:
+		return (struct address_range){packed, 1};
+	}
+}
+
+/* Shades the bytes that the block holds but did not ask for: the driver's, and the rounding. */
+static void shade_overhead(const struct scene *scene, struct pane cells, const struct block_info *block, unsigned style)
+{
+	const struct kernel *kernel = &scene->scenario->kernels[block->kernel];
+	int asked = scale((uint64_t)kernel->shared + kernel->static_shared, block->shared.size, cells.width);
+
+	pane_take_left(&cells, MAX(asked, 1));
+	pane_fill(cells, style, L'▂');
+}
+
+static void draw_amount(struct pane pane, const struct sm_info *info, enum resource resource, unsigned style)
+{
+	uint32_t used = info->used[resource], capacity = info->capacity[resource];
+	int x;
+
+	if (capacity < 8192)
+		x = pane_print(pane, 1, 0, style, "%u/%u%s", used, capacity, resource == RESOURCE_SHARED ? " B" : "");
+	else
+		x = pane_print(pane, 1, 0, style, "%.3g/%.4g %s", used / 1024.0, capacity / 1024.0,
+		               resource == RESOURCE_SHARED ? "KiB" : "K");
+	if (style == ROLE_WARNING)
+		pane_put(pane, MIN(x + 1, pane.width - 1), 0, style, L'◀');
+}
+
+static void draw_resource(const struct scene *scene, struct pane row, uint32_t sm, enum resource resource, bool limits)
+{
+	static const char *const labels[RESOURCE_COUNT][2] = {
+		{"Blks", "Blocks"}, {"Warp", "Warps"}, {"Regs", "Registers"}, {"Smem", "Shared"}, {"Bars", "Barriers"}};
+	struct sm_info info = sim_sm(scene->sim, sm);
+	bool wide = row.width >= 44;
+	uint32_t packed = 0;
+
+	pane_text(pane_take_left(&row, wide ? 10 : 5), 0, 0, limits ? ROLE_WARNING : ROLE_DIM, labels[resource][wide]);
+	if (row.width >= 2 * AMOUNT_WIDTH - 2)
+		draw_amount(pane_take_right(&row, AMOUNT_WIDTH), &info, resource, limits ? ROLE_WARNING : ROLE_TEXT);
+	else
+		pane_put(pane_take_right(&row, 1), 0, 0, ROLE_WARNING, limits ? L'◀' : ' ');
+	pane_fill(row, ROLE_FAINT, L'·');
+	for_each_bit(index, info.block_slots) {
+		uint32_t slot = (uint32_t)index;
+		struct block_info block = sim_block(scene->sim, sm, slot);
+		struct address_range range = holding(scene, &block, resource, packed);
+		unsigned style = block_style(scene, block.kernel, slot);
+		struct pane cells = draw_stretch(row, range, info.capacity[resource], style, slot);
+
+		if (resource == RESOURCE_SHARED)
+			shade_overhead(scene, cells, &block, style);
+		if (block.phase == BLOCK_SAVING || block.phase == BLOCK_RESTORING)
+			pane_fill(pane_part(cells, 1, 0, cells.width, 1), style,
+			          block.phase == BLOCK_SAVING ? L'↓' : L'↑');
+		scene_mark(scene, cells, SELECT_BLOCK, sm, slot);
+		packed += range.size;
+	}
+}
+
+void draw_resources(const struct scene *scene, struct pane pane, uint32_t sm)
+{
+	static const enum resource order[] = {RESOURCE_SHARED, RESOURCE_REGISTERS, RESOURCE_WARPS, RESOURCE_BLOCKS,
+	                                      RESOURCE_BARRIERS};
+	uint32_t limiting = limiting_resources(scene, sm), shown = 0;
+	struct occupancy occupancy = occupancy_of(scene->gpu, &scene->scenario->kernels[0]);
+	int y = 0;
+
+	/* Rows go first to the resources that bind, then to those in use. */
+	for (int pass = 0; pass < 3; pass++) {
+		for (size_t i = 0; i < ARRAY_LENGTH(order) && (int)count_bits(shown) < pane.height; i++) {
+			bool binds = occupancy_limited_by(&occupancy, order[i]) || (limiting & bit(order[i]));
+
+			if (pass == 0 ? binds
+			              : pass == 2 || order[i] != RESOURCE_REGISTERS || occupancy.footprint.registers)
+				shown |= (uint32_t)bit(order[i]);
+		}
+	}
+	for (size_t i = 0; i < ARRAY_LENGTH(order); i++)
+		if (shown & bit(order[i]))
+			draw_resource(scene, pane_row(pane, y++), sm, order[i], limiting & bit(order[i]));
+}
+
+void draw_register_file(const struct scene *scene, struct pane row, uint32_t scheduler)
+{
+	uint32_t sm = scene->selection.sm, capacity = sim_scheduler(scene->sim, sm, scheduler).register_file;
+
+	pane_fill(row, ROLE_FAINT, L'·');
+	for (uint32_t slot = scheduler; slot < warp_slot_count(scene->gpu); slot += scene->gpu->schedulers) {
+		struct warp_info warp = sim_warp(scene->sim, sm, slot);
+
+		if (warp.phase != WARP_ABSENT)
+			draw_stretch(row, warp.registers, capacity, block_style(scene, warp.kernel, warp.block_slot),
+			             warp.block_slot);
+	}
+}

@@ -1,0 +1,208 @@
+/* A column for each sub-partition: its warps, what it picked and why, and what it issued lately. */
+#include <stdio.h>
+
+#include "warpstep/base/arith.h"
+#include "warpstep/report/explain.h"
+#include "warpstep/ui/views/panels.h"
+
+/* Columns of a warp's row. */
+enum { NAME_WIDTH = 4, WORD_END = 13, COUNT_END = 17, INSTRUCTION_MIN = 26 };
+
+int schedulers_warp_rows(const struct scene *scene)
+{
+	int schedulers = (int)scene->gpu->schedulers, slots = scene->crowd.warps;
+
+	for (uint32_t slot = (uint32_t)slots; slot < warp_slot_count(scene->gpu); slot++)
+		if (sim_warp(scene->sim, scene->selection.sm, slot).phase != WARP_ABSENT)
+			slots = (int)slot + 1;
+	return rows_for(slots, schedulers);
+}
+
+/* Cycles until the wait ends or, where other warps decide, how many of them have arrived. */
+static struct label wait_left(const struct scene *scene, const struct warp_info *warp)
+{
+	struct label label = {""};
+	uint64_t now = sim_cycle(scene->sim);
+
+	if (warp->cause != CAUSE_NONE && warp->until != SIM_NEVER && warp->until > now)
+		return format_short(warp->until - now);
+	if (warp->cause == CAUSE_BARRIER)
+		snprintf(label.text, sizeof(label.text), "%u/%u", (unsigned)warp->have, (unsigned)warp->need);
+	return label;
+}
+
+static void draw_activity(const struct scene *scene, struct pane row, const struct warp_info *warp,
+                          struct warp_look look)
+{
+	const struct instruction *next = instruction_at(scene, warp->kernel, warp->pc);
+	const struct instruction *second = instruction_at(scene, warp->kernel, warp->second_pc);
+	struct label left = wait_left(scene, warp);
+	int end = MIN(row.width, COUNT_END + 2), start = NAME_WIDTH + 2;
+
+	if (warp->state == WARP_SELECTED && next) {
+		if (row.width >= INSTRUCTION_MIN && !second)
+			pane_text(row, start, 0, look.style, next->text);
+		else
+			pane_print(row, start, 0, look.style, "%s%s%s", next->mnemonic, second ? "+" : "",
+			           second ? second->mnemonic : "");
+		return;
+	}
+	if (warp->cause == CAUSE_COUNTER || warp->cause == CAUSE_GRID_SYNC)
+		look.word = "spins";
+	if (row.width >= WORD_END)
+		start = pane_text(row, start, 0, look.style, look.word) + 1;
+	if (start + text_columns(left.text) <= end)
+		pane_text_right(row, end, 0, ROLE_DIM, left.text);
+	if (row.width >= INSTRUCTION_MIN && next)
+		pane_text(row, end + 1, 0, ROLE_DIM, row.width >= end + 14 ? next->text : next->mnemonic);
+}
+
+static void draw_warp(const struct scene *scene, struct pane row, uint32_t slot)
+{
+	uint32_t sm = scene->selection.sm;
+	struct warp_info warp = sim_warp(scene->sim, sm, slot);
+	struct warp_look look = warp_look(warp.phase, warp.state);
+	int glyph_x = row.width > NAME_WIDTH ? NAME_WIDTH : row.width == NAME_WIDTH ? NAME_WIDTH - 1 : 0;
+
+	scene_mark(scene, row, SELECT_WARP, sm, slot);
+	if (warp.phase == WARP_ABSENT) {
+		pane_put(row, 0, 0, look.style, look.glyph);
+	} else {
+		if (glyph_x)
+			pane_text(row, 0, 0, block_style(scene, warp.kernel, warp.block_slot) | STYLE_BOLD,
+			          warp_name(warp.block_slot, warp.index).text);
+		pane_put(row, glyph_x, 0, look.style | STYLE_BOLD, look.glyph);
+	}
+	if (warp.phase == WARP_ACTIVE && row.width >= NAME_WIDTH + 5)
+		draw_activity(scene, row, &warp, look);
+	else if (warp.phase != WARP_ABSENT && row.width > WORD_END)
+		pane_text(row, NAME_WIDTH + 2, 0, look.style, look.word);
+	if (warp.phase == WARP_ACTIVE && warp.state == WARP_SELECTED)
+		pane_restyle(pane_part(row, glyph_x, 0, row.width, 1), ROLE_ISSUED | STYLE_FILLED);
+	if (scene_is_selected(scene, SELECT_WARP, sm, slot))
+		pane_restyle(glyph_x && warp.state == WARP_SELECTED ? pane_part(row, 0, 0, glyph_x, 1) : row,
+		             ROLE_SELECTED);
+}
+
+static void draw_warps(const struct scene *scene, struct pane pane, uint32_t scheduler)
+{
+	int count = schedulers_warp_rows(scene), slots = (int)gpu_slots_per_scheduler(scene->gpu);
+	int columns = rows_for(count, pane.height), rows = rows_for(count, columns);
+	int width = MAX((pane.width + 1) / columns, 1);
+	uint32_t free_slots = sim_scheduler(scene->sim, scene->selection.sm, scheduler).free_slots;
+
+	for (int i = 0; i < count; i++) {
+		uint32_t slot = (uint32_t)i * scene->gpu->schedulers + scheduler;
+
+		if (slot < warp_slot_count(scene->gpu))
+			draw_warp(scene, pane_part(pane, i / rows * width, i % rows, MAX(width - 1, 1), 1), slot);
+	}
+	if (slots > count && pane.width >= 13)
+		pane_print(pane, 0, rows, ROLE_FAINT, "%s free", format_plural(free_slots, "slot").text);
+}
+
+static void draw_pick(struct pane row, const struct scheduler_info *info)
+{
+	static const char *const rules[][2] = {
+		[PICK_NO_WARPS] = {"empty", "no warps"},
+		[PICK_NONE_ELIGIBLE] = {"stalled", "nothing ready"},
+		[PICK_STILL_ISSUING] = {"busy", "still issuing"},
+		[PICK_NONE_IN_ACTIVE_SET] = {"stalled", "active set waits"},
+		[PICK_ONLY_ELIGIBLE] = {"only one", "only one ready"},
+		[PICK_GREEDY] = {"same", "same warp again"},
+		[PICK_OLDEST] = {"oldest", "oldest ready"},
+		[PICK_YOUNGEST] = {"youngest", "youngest ready"},
+		[PICK_NEXT_IN_TURN] = {"in turn", "next in turn"},
+	};
+	bool idle = info->rule == PICK_NONE_ELIGIBLE || info->rule == PICK_NONE_IN_ACTIVE_SET;
+	int x = row.width >= 26 && info->selected != SIM_NONE ? pane_text(row, 0, 0, ROLE_DIM, "picked: ") : 0;
+
+	pane_text(row, x, 0, idle ? ROLE_WARNING : ROLE_DIM, rules[info->rule][row.width >= 16]);
+}
+
+/* The newest cycle is on the right. */
+static void draw_recent(const struct scene *scene, struct pane row, const struct scheduler_info *info)
+{
+	int count = MIN(row.width, RECENT_CYCLES);
+
+	for (int age = 0; age < count && (uint64_t)age <= sim_cycle(scene->sim); age++) {
+		uint32_t slot = (uint8_t)info->recent[age];
+
+		if (info->recent[age] < 0) {
+			pane_put(row, count - 1 - age, 0, ROLE_FAINT, L'·');
+			continue;
+		}
+
+		struct block_info block = sim_block(scene->sim, scene->selection.sm, slot);
+		bool gone = block.phase == BLOCK_ABSENT || block.placed_at + (uint64_t)age > sim_cycle(scene->sim);
+
+		pane_put(row, count - 1 - age, 0,
+		         gone ? ROLE_DIM : block_style(scene, block.kernel, slot) | STYLE_FILLED,
+		         (uint32_t)block_letter(slot));
+	}
+}
+
+static void draw_busy_ports(const struct scene *scene, struct pane row, const struct scheduler_info *info)
+{
+	static const char *const names[PORT_NONE] = {"FP32",   "INT",     "IMAD",    "FP64",   "SFU",
+	                                             "tensor", "M-queue", "s-queue", "t-queue"};
+	int x = 0;
+
+	for (int port = 0; port < PORT_NONE; port++)
+		if (info->port_free_at[port] > sim_cycle(scene->sim))
+			x = pane_text(row, x, 0, ROLE_THROTTLE, names[port]) + 1;
+	if (x == 0)
+		pane_text(row, 0, 0, ROLE_FAINT, "none");
+}
+
+/* Cuts a row off the bottom, labels it if there is room, and returns the rest of it. */
+static struct pane take_labelled_row(struct pane *pane, const char *label)
+{
+	struct pane row = pane_take_bottom(pane, 1);
+
+	if (row.width >= 28)
+		pane_text(pane_take_left(&row, 7), 0, 0, ROLE_DIM, label);
+	return row;
+}
+
+static void draw_column(const struct scene *scene, struct pane pane, uint32_t scheduler)
+{
+	struct scheduler_info info = sim_scheduler(scene->sim, scene->selection.sm, scheduler);
+	int spare = pane.height - schedulers_warp_rows(scene);
+
+	if (pane.height >= 3)
+		draw_recent(scene, take_labelled_row(&pane, "issued"), &info);
+	if (spare >= 5 && pane.width >= 28) {
+		draw_busy_ports(scene, take_labelled_row(&pane, "busy"), &info);
+		if (info.register_file)
+			draw_register_file(scene, take_labelled_row(&pane, "regs"), scheduler);
+	}
+	if (spare >= 2 || (spare < 1 && pane.height > rows_for(pane.height - spare + 1, 2)))
+		draw_pick(pane_take_bottom(&pane, 1), &info);
+	draw_warps(scene, pane, scheduler);
+}
+
+void schedulers_draw(const struct scene *scene, struct pane pane)
+{
+	int count = (int)scene->gpu->schedulers;
+
+	pane_fill(pane_row(pane, 0), ROLE_BORDER, L'─');
+	for (int i = 0; i < count; i++) {
+		int left = (pane.width - 1) * i / count, right = (pane.width - 1) * (i + 1) / count;
+		struct pane column = pane_part(pane, left + 1, 0, right - left - 1, pane.height - 1);
+		bool selected = scene_is_selected(scene, SELECT_SCHEDULER, scene->selection.sm, (uint32_t)i);
+		int margin = column.width >= 12;
+
+		pane_fill(pane_part(pane, left, 1, 1, pane.height - 2), ROLE_BORDER, L'│');
+		pane_put(pane, left, 0, ROLE_BORDER, i ? L'┬' : L'├');
+		pane_put(pane, left, pane.height - 1, ROLE_BORDER, i ? L'┴' : L'└');
+		scene_mark(scene, column, SELECT_SCHEDULER, scene->selection.sm, (uint32_t)i);
+		pane_print(pane_take_top(&column, 1), margin, 0, selected ? ROLE_SELECTED : ROLE_TITLE, " %s%d ",
+		           column.width >= 15  ? "Scheduler "
+		           : column.width >= 9 ? "Sched "
+		                               : "S",
+		           i);
+		draw_column(scene, pane_inset(column, margin, 0), (uint32_t)i);
+	}
+	pane_put(pane, pane.width - 1, 0, ROLE_BORDER, L'┤');
+}

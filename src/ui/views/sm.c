@@ -1,0 +1,127 @@
+/* One SM: its blocks, what they hold, and its schedulers. */
+#include "warpstep/base/arith.h"
+#include "warpstep/report/explain.h"
+#include "warpstep/ui/views/panels.h"
+#include "warpstep/ui/widgets.h"
+
+enum {
+	FRAME_ROWS = 4,      /* the two edges, the schedulers' titles and their issue history */
+	BLOCK_MIN_WIDTH = 24 /* for a name and a progress bar */
+};
+
+static void write_title(const struct scene *scene, int width, struct text *title)
+{
+	uint32_t sm = scene->selection.sm, limiting = limiting_resources(scene, sm);
+	struct sm_info info = sim_sm(scene->sim, sm);
+	uint32_t warps = info.used[RESOURCE_WARPS], capacity = scene->gpu->warps_per_sm;
+
+	text_append(title, "SM %u: ", sm);
+	if (!info.block_slots) {
+		text_append(title, "idle, %s finished", format_plural(info.blocks_finished, "block").text);
+		return;
+	}
+	text_append(title, "%s, %u%s%u warps", format_plural(count_bits(info.block_slots), "block").text, warps,
+	            width >= 60 ? " of " : "/", capacity);
+	if (width < 60)
+		return;
+	text_append(title, " (%s)", format_percent(100 * ratio(warps, capacity)).text);
+	if (count_bits(limiting) == 1)
+		text_append(title, ", limited by %s", resource_names[lowest_bit(limiting)].noun);
+	else if (limiting)
+		text_append(title, ", full");
+}
+
+static void draw_blocks(const struct scene *scene, struct pane pane)
+{
+	int count = scene->crowd.blocks, columns = rows_for(count, pane.height);
+	int gap = pane.width / columns >= 14 ? 2 : pane.width / columns >= 2;
+	int width = MAX((pane.width + gap) / columns, 1);
+
+	for (int slot = 0; slot < count; slot++)
+		draw_block(scene, pane_part(pane, slot % columns * width, slot / columns, MIN(width - gap, 130), 1),
+		           scene->selection.sm, (uint32_t)slot);
+}
+
+/* Hands out `spare` rows: returns `wanted` of them, or what is left. */
+static int grant(int *spare, int wanted)
+{
+	int rows = CLAMP(wanted, 0, *spare);
+
+	*spare -= rows;
+	return rows;
+}
+
+static void draw_box(const struct scene *scene, struct pane pane)
+{
+	struct text title = {0};
+	int warps = schedulers_warp_rows(scene), spare = pane.height - FRAME_ROWS;
+	int bars_wanted = scene->gpu->barriers_per_sm ? 5 : 4;
+
+	/* In order of need. */
+	grant(&spare, MIN(warps, 2));
+	int bars = grant(&spare, 1), blocks = grant(&spare, 1);
+	int granted = grant(&spare, rows_for(warps, 2) - 2);
+	bars += grant(&spare, 2);
+	if (spare >= warps - 2 - granted)
+		grant(&spare, warps - 2 - granted);
+	grant(&spare, 1);
+	blocks += grant(&spare, MIN(rows_for(scene->crowd.blocks, (pane.width - 2) / BLOCK_MIN_WIDTH), 4) - 1);
+	grant(&spare, 1);
+	bars += grant(&spare, 1);
+	grant(&spare, 2);
+	bars += grant(&spare, bars_wanted - 4);
+	blocks += grant(&spare, MIN(scene->crowd.blocks, 8) - blocks);
+
+	write_title(scene, pane.width, &title);
+	scene_mark(scene, pane, SELECT_SM, scene->selection.sm, 0);
+
+	struct pane inside = pane_inset(widget_box(pane, ROLE_BORDER, text_string(&title)), pane.width >= 50, 0);
+
+	if (blocks)
+		draw_blocks(scene, pane_take_top(&inside, blocks));
+	draw_resources(scene, pane_take_top(&inside, bars), scene->selection.sm);
+	pane_take_top(&pane, 1 + blocks + bars);
+	if (pane.height >= 3)
+		schedulers_draw(scene, pane);
+	text_free(&title);
+}
+
+/* On a large terminal: the program, and why the selection is as it is. */
+static void draw_extras(const struct scene *scene, struct pane pane)
+{
+	struct scene code = scene_of(VIEW_CODE, scene->context);
+
+	if (pane.width >= 130 && !scene->context->quiet)
+		draw_explanation(scene, pane_take_right(&pane, pane.width * 3 / 8));
+	listing_draw(&code, widget_box(pane, ROLE_BORDER, scene->scenario->kernels[code.selection.kernel].name));
+}
+
+void sm_view_draw(const struct view_context *context, struct pane pane)
+{
+	struct scene scene = scene_of(VIEW_SM, context);
+	struct legend legend = {0};
+	struct text story = {0};
+
+	if (draw_launch_error(&scene, pane))
+		return;
+	explain_sm_story(scene.sim, scene.selection, &story);
+	draw_sentences(take_story_rows(&scene, &pane, CLAMP(schedulers_warp_rows(&scene) + 10, 15, 17)), ROLE_TITLE,
+	               text_string(&story));
+	text_free(&story);
+
+	legend_add_warps(&legend, warp_looks_on(&scene, scene.selection.sm));
+	legend_add(&legend, '9', ROLE_DIM, "cycles left");
+	if (pane.width >= 100 || legend.count <= 5)
+		legend_add(&legend, 'A', ROLE_BLOCK | STYLE_FILLED, "issued lately");
+	if (pane.width >= 130) {
+		legend_add(&legend, L'▂', ROLE_BLOCK, "reserved or padding");
+		legend_add(&legend, L'◀', ROLE_WARNING, "too little for another block");
+	}
+	legend_place(&legend, &pane);
+
+	int full = FRAME_ROWS + schedulers_warp_rows(&scene) + 4 + 5 + MIN(scene.crowd.blocks, 8);
+
+	if (pane.height >= full + 8)
+		draw_extras(&scene, pane_take_bottom(&pane, pane.height - full));
+	draw_box(&scene, pane);
+}

@@ -1,0 +1,264 @@
+/* Nsight Compute's figures for the run so far, beside the profiler's own where the scenario was imported. */
+#include <math.h>
+#include <stdio.h>
+
+#include "warpstep/base/arith.h"
+#include "warpstep/report/metrics.h"
+#include "warpstep/ui/views/panels.h"
+#include "warpstep/ui/widgets.h"
+
+enum { VALUE_WIDTH = 7, SUMMARY_ROWS = 4, SCHEDULER_ROWS = 4 };
+
+struct figures {
+	const struct scene *scene;
+	struct metrics metrics;
+	const struct kernel *kernel;
+	const struct measured *measured; /* NULL without a report of this same run */
+};
+
+static struct label two_places(double value)
+{
+	struct label label;
+
+	snprintf(label.text, sizeof(label.text), value < 1000 ? "%.2f" : "%.0f", value);
+	return value < 1e6 ? label : format_short((uint64_t)value);
+}
+
+static void draw_bar_row(struct pane row, int label_width, const char *label, const char *value, unsigned style,
+                         double fraction)
+{
+	pane_text(pane_take_left(&row, label_width), 1, 0, ROLE_TEXT, label);
+	pane_text_right(pane_take_left(&row, VALUE_WIDTH + 1), VALUE_WIDTH, 0, ROLE_TITLE, value);
+	widget_bar(pane_part(row, 0, 0, row.width - 1, 1), style, fraction);
+}
+
+static const char *label_of(enum metric metric, const char *brief, int width)
+{
+	return width >= 60 && *metric_names[metric].nsight ? metric_names[metric].nsight : brief;
+}
+
+static void draw_summary(const struct figures *figures, struct pane pane)
+{
+	static const struct {
+		enum metric metric;
+		const char *label;
+		unsigned style;
+	} rows[] = {
+		{METRIC_THEORETICAL_OCCUPANCY, "Theoretical occ.", ROLE_HEAT},
+		{METRIC_ACHIEVED_OCCUPANCY, "Achieved occ.", ROLE_BLOCK},
+		{METRIC_ISSUE_ACTIVE, "Issue slots used", ROLE_GOOD},
+		{METRIC_DRAM_UTILIZATION, "DRAM use", ROLE_MEMORY},
+		{METRIC_SM_ACTIVE, "SMs active", ROLE_BLOCK},
+		{METRIC_NO_ELIGIBLE, "No eligible", ROLE_THROTTLE},
+	};
+	const double *values = figures->metrics.values;
+	struct text title = {0};
+
+	text_append(&title, "%s%s, %s", sim_status(figures->scene->sim) == SIM_RUNNING ? "So far: " : "",
+	            format_plural((uint64_t)values[METRIC_CYCLES], "cycle").text,
+	            format_seconds(values[METRIC_SECONDS]).text);
+	widget_rule(pane, 0, text_string(&title));
+	text_free(&title);
+	for (int i = 0; i < (int)ARRAY_LENGTH(rows); i++)
+		draw_bar_row(pane_row(pane, i + 1), pane.width >= 60 ? 32 : 17,
+		             label_of(rows[i].metric, rows[i].label, pane.width),
+		             format_percent(values[rows[i].metric]).text, rows[i].style, values[rows[i].metric] / 100);
+}
+
+static void draw_scheduler(const struct figures *figures, struct pane pane)
+{
+	static const struct {
+		enum metric metric;
+		const char *label;
+		unsigned style;
+	} rows[] = {
+		{METRIC_ACTIVE_WARPS, "Active", ROLE_BLOCK},
+		{METRIC_ELIGIBLE_WARPS, "Eligible", ROLE_READY},
+		{METRIC_ISSUED_WARPS, "Issued", ROLE_GOOD},
+	};
+	uint32_t slots = gpu_slots_per_scheduler(figures->scene->gpu);
+	struct label title;
+
+	snprintf(title.text, sizeof(title.text), "Warps per scheduler, of %u", slots);
+	widget_rule(pane, 0, title.text);
+	for (int i = 0; i < (int)ARRAY_LENGTH(rows); i++) {
+		double value = figures->metrics.values[rows[i].metric];
+
+		draw_bar_row(pane_row(pane, i + 1), pane.width >= 60 ? 32 : 17,
+		             label_of(rows[i].metric, rows[i].label, pane.width), two_places(value).text, rows[i].style,
+		             value / slots);
+	}
+}
+
+static void draw_pair(struct pane row, const char *label, const char *simulated, const char *measured, unsigned style)
+{
+	int width = row.width >= 60 ? 14 : 10;
+
+	pane_text_right(pane_take_right(&row, width + 1), width, 0, style == ROLE_BAR ? style : ROLE_ACCENT, measured);
+	pane_text_right(pane_take_right(&row, width), width, 0, style, simulated);
+	pane_text(row, 1, 0, style == ROLE_BAR ? style : ROLE_TEXT, label);
+}
+
+static struct label format_measure(enum metric metric, double value)
+{
+	return metric_names[metric].unit == UNIT_COUNT && value >= 1e7 && value < 1e18 ? format_short((uint64_t)value)
+	                                                                               : metric_format(metric, value);
+}
+
+/* Returns the rows used. */
+static int draw_measured(const struct figures *figures, struct pane pane)
+{
+	static const struct {
+		enum measure measure;
+		enum metric metric;
+		const char *label;
+	} rows[] = {
+		{MEASURE_CYCLES, METRIC_CYCLES, "Cycles"},
+		{MEASURE_THEORETICAL_OCCUPANCY_PCT, METRIC_THEORETICAL_OCCUPANCY, "Theoretical occ."},
+		{MEASURE_ACHIEVED_OCCUPANCY_PCT, METRIC_ACHIEVED_OCCUPANCY, "Achieved occ."},
+		{MEASURE_ISSUE_ACTIVE_PCT, METRIC_ISSUE_ACTIVE, "Issue slots used"},
+		{MEASURE_WARP_INSTRUCTIONS, METRIC_WARP_INSTRUCTIONS, "Instructions"},
+	};
+	const struct measured *measured = figures->measured;
+	struct occupancy occupancy = occupancy_of(figures->scene->gpu, figures->kernel);
+	int y = 1;
+
+	pane_fill(pane_row(pane, 0), ROLE_BAR, ' ');
+	draw_pair(pane_row(pane, 0), sim_status(figures->scene->sim) == SIM_RUNNING ? "Run so far" : "Whole run",
+	          "simulated", "measured", ROLE_BAR);
+	for (size_t i = 0; i < ARRAY_LENGTH(rows); i++)
+		draw_pair(pane_row(pane, y++), label_of(rows[i].metric, rows[i].label, pane.width),
+		          format_measure(rows[i].metric, figures->metrics.values[rows[i].metric]).text,
+		          measured_has(measured, rows[i].measure)
+		                  ? format_measure(rows[i].metric, measured->values[rows[i].measure]).text
+		                  : "-",
+		          ROLE_TITLE);
+	for (enum resource resource = 0; resource < RESOURCE_COUNT; resource++) {
+		enum measure measure = (enum measure)(MEASURE_LIMIT_BLOCKS + resource);
+		uint32_t limit = occupancy.limits[resource];
+		struct label label;
+
+		snprintf(label.text, sizeof(label.text), "Limit: %s", resource_names[resource].id);
+		if (measured_has(measured, measure))
+			draw_pair(pane_row(pane, y++), pane.width >= 60 ? resource_names[resource].nsight : label.text,
+			          limit == OCCUPANCY_NO_LIMIT ? "none" : format_count(limit).text,
+			          metric_format(METRIC_BLOCKS_PER_SM, measured->values[measure]).text, ROLE_TITLE);
+	}
+	return y;
+}
+
+/* 0 where it is unknown. */
+static double measured_state(const struct figures *figures, enum warp_state state)
+{
+	const struct measured *measured = figures->measured;
+
+	return measured && measured_has(measured, measure_of_state(state)) ? measured->values[measure_of_state(state)]
+	                                                                   : 0;
+}
+
+static double state_weight(const struct figures *figures, enum warp_state state)
+{
+	return fmax(figures->metrics.warp_states[state], measured_state(figures, state));
+}
+
+static void draw_state(const struct figures *figures, struct pane row, enum warp_state state, double most)
+{
+	const struct warp_state_name *name = &warp_state_names[state];
+	double value = figures->metrics.warp_states[state];
+	bool has_report = figures->measured && figures->measured->known >> MEASURE_FIRST_STATE;
+
+	pane_put(pane_take_left(&row, 3), 1, 0, state_style(state) | STYLE_BOLD, state_glyph(state));
+	pane_text(pane_take_left(&row, 8), 0, 0, state_style(state), name->word);
+	if (row.width >= (has_report ? 46 : 32))
+		pane_text(pane_take_left(&row, row.width >= 40 ? 19 : 17), 0, 0, ROLE_DIM, name->label);
+	pane_text_right(pane_take_left(&row, VALUE_WIDTH), VALUE_WIDTH - 1, 0, ROLE_TITLE, two_places(value).text);
+	if (has_report)
+		pane_text_right(pane_take_left(&row, VALUE_WIDTH), VALUE_WIDTH - 1, 0, ROLE_ACCENT,
+		                measured_has(figures->measured, measure_of_state(state))
+		                        ? two_places(measured_state(figures, state)).text
+		                        : "-");
+	row = pane_part(row, 0, 0, row.width - 1, 1);
+	widget_bar(row, state_style(state), value / most);
+	if (measured_state(figures, state) > 0)
+		pane_put(row, MIN((int)(measured_state(figures, state) / most * row.width), row.width - 1), 0,
+		         ROLE_ACCENT, L'◆');
+}
+
+/* Largest first. */
+static void draw_states(const struct figures *figures, struct pane pane)
+{
+	const struct measured *measured = figures->measured;
+	uint64_t left = low_bits(WARP_STATE_COUNT);
+	double most = 0;
+	struct text title = {0};
+	int y = 1;
+
+	text_append(&title, "%s per instruction: %s", pane.width >= 42 ? "Warp cycles" : "Cycles",
+	            two_places(figures->metrics.values[METRIC_WARP_CYCLES_PER_INSTRUCTION]).text);
+	widget_rule(pane, 0, text_string(&title));
+	text_free(&title);
+	for (; left && y < pane.height; y++) {
+		enum warp_state top = (enum warp_state)lowest_bit(left);
+
+		for_each_bit(state, left)
+			if (state_weight(figures, (enum warp_state)state) > state_weight(figures, top))
+				top = (enum warp_state)state;
+		if (state_weight(figures, top) < 0.005)
+			break;
+		most = fmax(most, state_weight(figures, top));
+		draw_state(figures, pane_row(pane, y), top, most);
+		left &= ~bit(top);
+	}
+	if (y == 1)
+		pane_text(pane, 1, y++, ROLE_DIM, "Nothing has issued yet.");
+	if (measured && measured_has(measured, MEASURE_OTHER_STATES))
+		pane_print(pane, 3, y, ROLE_DIM, "not modelled: %s measured",
+		           two_places(measured->values[MEASURE_OTHER_STATES]).text);
+}
+
+static void draw_figures(const struct figures *figures, struct pane pane)
+{
+	if (figures->measured)
+		pane_take_top(&pane, draw_measured(figures, pane));
+	else
+		draw_summary(figures, pane_take_top(&pane, CLAMP(pane.height - SCHEDULER_ROWS, 1 + SUMMARY_ROWS, 7)));
+	if (pane.height >= SCHEDULER_ROWS)
+		draw_scheduler(figures, pane_take_top(&pane, SCHEDULER_ROWS));
+}
+
+void stats_view_draw(const struct view_context *context, struct pane pane)
+{
+	struct scene scene = scene_of(VIEW_STATS, context);
+	struct figures figures = {.scene = &scene, .kernel = &scene.scenario->kernels[scene.selection.kernel]};
+	struct legend legend = {0};
+
+	if (draw_launch_error(&scene, pane))
+		return;
+	figures.metrics = metrics_of(scene.scenario, scene.selection.kernel, scene.sim);
+	if (figures.kernel->measured.known && scene.scenario->kernel_count == 1) {
+		figures.measured = &figures.kernel->measured;
+		legend_add(&legend, L'◆', ROLE_ACCENT, "measured");
+	}
+	legend_add(&legend, L'█', ROLE_BLOCK, "simulated");
+	legend_add(&legend, 0, ROLE_DIM,
+	           figures.kernel->measured.known && !figures.kernel->program.machine_code ? "timing is illustrative"
+	                                                                                   : "timing is a model");
+	legend_add(&legend, 0, ROLE_DIM, figures.measured ? "block limits are exact" : "averages leave out idle SMs");
+	legend_place(&legend, &pane);
+
+	if (pane.width < 70) {
+		draw_figures(&figures, pane_take_top(&pane, pane.height >= 18 ? 9 : 5));
+		draw_states(&figures, pane_take_top(&pane, MAX(pane.height - 3, 5)));
+	} else {
+		struct pane top = pane_take_top(&pane, pane.height >= 30   ? 16
+		                                       : figures.measured  ? 11
+		                                       : pane.height >= 19 ? 11
+		                                                           : 9);
+
+		draw_figures(&figures,
+		             pane_take_left(&top, pane.width >= 100 || figures.measured ? pane.width / 2 - 1 : 34));
+		pane_take_left(&top, 1);
+		draw_states(&figures, top);
+	}
+	trends_draw(&scene, pane);
+}

@@ -1,0 +1,253 @@
+/* Every SM at once. Tiles shrink from a row per block, through a square per block, to a heat map. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "warpstep/base/arith.h"
+#include "warpstep/ui/views/panels.h"
+#include "warpstep/ui/widgets.h"
+
+enum { DETAIL_MIN_WIDTH = 19, DETAIL_MAX_WIDTH = 80, BOX_MIN_WIDTH = 11, RESOURCE_ROWS = 3, HEAT_GUTTER = 8 };
+
+static int digits_of(uint64_t value)
+{
+	return snprintf(NULL, 0, "%" PRIu64, value);
+}
+
+/* The columns that one block takes in a tile, with the gap after it. */
+static int chip_width(const struct scene *scene, enum tile_form form)
+{
+	uint64_t most = 1;
+
+	for (uint32_t i = 0; i < scene->scenario->kernel_count; i++)
+		most = MAX(most, dim3_volume(scene->scenario->kernels[i].grid));
+	return form == TILE_NUMBERS ? digits_of(most - 1) + (scene->scenario->kernel_count > 1 ? 3 : 1) : 1;
+}
+
+static bool has_backlogs(const struct scene *scene)
+{
+	return scene->gpu->block_policy == BLOCK_POLICY_STATIC;
+}
+
+/* The rows that a tile of this width needs; 0 if it is too narrow. */
+static int tile_height(const struct scene *scene, enum tile_form form, int width)
+{
+	int blocks = scene->crowd.blocks, chip = chip_width(scene, form);
+
+	if (form == TILE_DETAIL)
+		return width >= DETAIL_MIN_WIDTH ? 2 + blocks : 0;
+	if (form == TILE_STRIP)
+		return width >= digits_of(scene->gpu->sms - 1) + MAX(blocks, 4) + 2 + 4 * has_backlogs(scene);
+	return width >= MAX(BOX_MIN_WIDTH, chip + 2) ? 2 + rows_for(blocks, (width - 2) / chip) : 0;
+}
+
+static struct tiling plan_heat(const struct scene *scene, int width, int height)
+{
+	int sms = (int)scene->gpu->sms, room = width - (width >= 50 ? HEAT_GUTTER : 1);
+	struct tiling tiling = {.form = TILE_HEAT, .height = 1};
+
+	for (tiling.width = 6; tiling.width > 1; tiling.width--)
+		if (rows_for(sms, room / tiling.width) <= height)
+			break;
+	tiling.columns = MAX(room / tiling.width, 1);
+	for (int unit = 10; unit >= 2; unit /= 2) {
+		int round = tiling.columns / unit * unit;
+
+		if (round && rows_for(sms, round) <= height) {
+			tiling.columns = round;
+			break;
+		}
+	}
+	tiling.rows_used = MIN(rows_for(sms, tiling.columns), height);
+	return tiling;
+}
+
+struct tiling tiles_plan(const struct scene *scene, int width, int height)
+{
+	int sms = (int)scene->gpu->sms;
+
+	for (enum tile_form form = TILE_DETAIL; form < TILE_HEAT; form++) {
+		/* Detailed tiles first try to find room for their resource bars. */
+		for (int extra = form == TILE_DETAIL ? RESOURCE_ROWS : 0; extra >= 0; extra -= 2) {
+			for (int rows = 1; rows <= MIN(sms, height); rows++) {
+				int columns = rows_for(sms, rows), each = MIN(width / columns, DETAIL_MAX_WIDTH);
+				int tall = tile_height(scene, form, each),
+				    used = rows_for(sms, columns) * (tall + extra);
+				bool cramped =
+					form == TILE_DETAIL && each < 36 && (rows + 1) * (tall + extra) <= height;
+
+				if (tall && used <= height && (!cramped || columns == 1))
+					return (struct tiling){form, columns, each, tall + extra, used};
+			}
+		}
+	}
+	return plan_heat(scene, width, height);
+}
+
+void tiles_legend(const struct scene *scene, struct tiling tiling, struct legend *legend)
+{
+	bool several = scene->scenario->kernel_count > 1;
+
+	if (tiling.form == TILE_HEAT) {
+		static const char *const levels[HEAT_LEVELS] = {"to 25%", "50%", "75%", "100% of warp slots"};
+
+		legend_add(legend, L'·', ROLE_DIM, "idle SM");
+		legend_add(legend, '3', ROLE_TEXT, "blocks on it");
+		for (unsigned level = 0; level < HEAT_LEVELS; level++)
+			legend_add(legend, L'■', ROLE_HEAT + level, levels[level]);
+	} else if (tiling.form == TILE_DETAIL) {
+		legend_add(legend, 'A', ROLE_BLOCK | STYLE_FILLED, "a block");
+		legend_add(legend, L'█', ROLE_BLOCK, "its progress");
+		legend_add(legend, L'▆', ROLE_BLOCK, "what it holds");
+		legend_add(legend, L'◀', ROLE_WARNING, "too little for another");
+	} else {
+		if (tiling.form == TILE_NUMBERS)
+			legend_add(legend, '7', ROLE_BLOCK | STYLE_FILLED, several ? "kernel:block" : "block 7");
+		else
+			legend_add(legend, kernel_glyph(scene, 0), ROLE_BLOCK,
+			           several ? "block of kernel 1" : "a block");
+		legend_add(legend, L'·', ROLE_FAINT, "no block");
+		if (sim_totals(scene->sim).preemptions) {
+			legend_add(legend, L'↓', ROLE_WARNING, "saving");
+			legend_add(legend, L'↑', ROLE_WARNING, "restoring");
+		}
+	}
+	if (has_backlogs(scene) && tiling.form != TILE_HEAT)
+		legend_add(legend, '+', ROLE_WARNING, "waiting for this SM");
+}
+
+static void draw_chip(const struct scene *scene, struct pane chip, uint32_t sm, uint32_t slot, enum tile_form form)
+{
+	struct block_info block = sim_block(scene->sim, sm, slot);
+	unsigned style = kernel_style(block.kernel);
+
+	if (block.phase == BLOCK_ABSENT) {
+		pane_put(chip, (chip.width - 1) / 2, 0, ROLE_FAINT, L'·');
+		return;
+	}
+	if (block.phase == BLOCK_SAVING || block.phase == BLOCK_RESTORING) {
+		pane_fill(chip, ROLE_WARNING, block.phase == BLOCK_SAVING ? L'↓' : L'↑');
+	} else if (form != TILE_NUMBERS) {
+		pane_put(chip, 0, 0, style, kernel_glyph(scene, block.kernel));
+	} else if (scene->scenario->kernel_count > 1) {
+		pane_print(chip, 0, 0, style | STYLE_FILLED, "%c:%-*" PRIu64, (char)kernel_glyph(scene, block.kernel),
+		           chip.width - 2, block.index);
+	} else {
+		pane_print(chip, 0, 0, block_style(scene, 0, slot) | STYLE_FILLED, "%*" PRIu64, chip.width,
+		           block.index);
+	}
+	if (form == TILE_NUMBERS)
+		scene_mark(scene, chip, SELECT_BLOCK, sm, slot);
+	if (scene_is_selected(scene, SELECT_BLOCK, sm, slot))
+		pane_restyle(chip, ROLE_SELECTED);
+}
+
+static void draw_chips(const struct scene *scene, struct pane pane, uint32_t sm, enum tile_form form)
+{
+	int blocks = scene->crowd.blocks, width = chip_width(scene, form);
+	int columns = rows_for(blocks, pane.height), indent = form != TILE_STRIP && columns * width < pane.width;
+
+	for (int slot = 0; slot < blocks; slot++)
+		draw_chip(scene, pane_part(pane, indent + slot % columns * width, slot / columns, MAX(width - 1, 1), 1),
+		          sm, (uint32_t)slot, form);
+}
+
+static void draw_backlog(const struct scene *scene, struct pane pane, int x, int y, uint32_t sm)
+{
+	uint64_t backlog = sim_backlog(scene->sim, sm);
+
+	if (backlog)
+		pane_print(pane, x, y, ROLE_WARNING, "+%s%s", format_short(backlog).text,
+		           pane.width - x >= 16 ? " waiting" : "");
+}
+
+static bool holds_selection(const struct scene *scene, uint32_t sm)
+{
+	return scene->selection.sm == sm && scene->selection.kind != SELECT_QUEUE;
+}
+
+static void draw_boxed(const struct scene *scene, struct pane tile, uint32_t sm, enum tile_form form)
+{
+	struct sm_info info = sim_sm(scene->sim, sm);
+	bool selected = holds_selection(scene, sm);
+	unsigned border = selected ? ROLE_ACCENT : info.block_slots ? ROLE_BORDER : ROLE_FAINT;
+	struct pane inside = (selected ? widget_heavy_box : widget_box)(tile, border, NULL);
+	int blocks = scene->crowd.blocks;
+
+	pane_print(tile, 1 + (tile.width > 12), 0, info.block_slots ? ROLE_TITLE : ROLE_DIM, " SM %u ", sm);
+	if (tile.width >= 30 && info.block_slots)
+		pane_print(tile, tile.width - 15, 0, ROLE_DIM, " %2u/%-2u warps ", info.used[RESOURCE_WARPS],
+		           scene->gpu->warps_per_sm);
+	draw_backlog(scene, pane_inset(tile, 1, 0), 1, tile.height - 1, sm);
+	if (!info.block_slots) {
+		pane_text_centred(inside, (inside.height - 1) / 2, ROLE_DIM, "idle");
+	} else if (form == TILE_DETAIL) {
+		inside = pane_inset(inside, tile.width >= 24, 0);
+		for (int slot = 0; slot < blocks; slot++)
+			draw_block(scene, pane_take_top(&inside, 1), sm, (uint32_t)slot);
+		draw_resources(scene, inside, sm);
+	} else {
+		draw_chips(scene, inside, sm, form);
+	}
+}
+
+static void draw_strip(const struct scene *scene, struct pane tile, uint32_t sm)
+{
+	int digits = digits_of(scene->gpu->sms - 1);
+
+	pane_print(pane_take_left(&tile, digits + 1), 0, 0, holds_selection(scene, sm) ? ROLE_SELECTED : ROLE_DIM,
+	           "%*u", digits, sm);
+	if (sim_sm(scene->sim, sm).block_slots)
+		draw_chips(scene, tile, sm, TILE_STRIP);
+	else
+		pane_text(tile, 0, 0, ROLE_FAINT, "idle");
+	draw_backlog(scene, tile, MAX(scene->crowd.blocks, 4), 0, sm);
+}
+
+static void draw_heat(const struct scene *scene, struct pane tile, uint32_t sm)
+{
+	struct sm_info info = sim_sm(scene->sim, sm);
+	uint32_t blocks = count_bits(info.block_slots);
+	uint64_t level = divide_up((uint64_t)info.used[RESOURCE_WARPS] * HEAT_LEVELS, scene->gpu->warps_per_sm);
+	unsigned style = ROLE_HEAT + (unsigned)CLAMP(level, 1, HEAT_LEVELS) - 1;
+	struct pane cell = pane_part(tile, 0, 0, tile.width - (tile.width > 2), 1);
+
+	if (!blocks) {
+		pane_put(cell, cell.width / 2, 0, ROLE_DIM, L'·');
+	} else if (digits_of(blocks) > cell.width) {
+		pane_put(cell, 0, 0, style | STYLE_FILLED, '+');
+	} else {
+		pane_fill(cell, style | STYLE_FILLED, ' ');
+		pane_print(cell, (cell.width - digits_of(blocks) + 1) / 2, 0, style | STYLE_FILLED, "%u", blocks);
+	}
+	if (!holds_selection(scene, sm))
+		return;
+	pane_restyle(cell, ROLE_SELECTED);
+	if (cell.width >= 3)
+		pane_put(cell, 0, 0, ROLE_SELECTED, L'▸');
+}
+
+void tiles_draw(const struct scene *scene, struct tiling tiling, struct pane pane)
+{
+	int sms = (int)scene->gpu->sms, top = 0;
+
+	if (tiling.form == TILE_HEAT) {
+		struct pane gutter = pane_take_left(&pane, pane.width >= 50 ? HEAT_GUTTER : 1);
+		int rows = rows_for(sms, tiling.columns);
+
+		top = scroll_to((int)scene->selection.sm / tiling.columns, rows, pane.height);
+		for (int row = top; row < rows && gutter.width > 1; row++)
+			pane_print(gutter, 1, row - top, ROLE_DIM, "SM %d", row * tiling.columns);
+	}
+	for (int i = 0; i < sms; i++) {
+		struct pane tile = pane_part(pane, i % tiling.columns * tiling.width,
+		                             (i / tiling.columns - top) * tiling.height, tiling.width, tiling.height);
+
+		scene_mark(scene, tile, SELECT_SM, (uint32_t)i, 0);
+		if (tiling.form == TILE_HEAT)
+			draw_heat(scene, tile, (uint32_t)i);
+		else if (tiling.form == TILE_STRIP)
+			draw_strip(scene, tile, (uint32_t)i);
+		else
+			draw_boxed(scene, tile, (uint32_t)i, tiling.form);
+	}
+}

@@ -1,0 +1,42 @@
+/* Scales and labels for charts against time. */
+#include "warpstep/base/arith.h"
+#include "warpstep/ui/views/panels.h"
+
+/* The least of 1, 2, 5, 10, 20, 50 and so on that reaches `value`. */
+static uint64_t round_number(uint64_t value)
+{
+	uint64_t power = 1;
+
+	while (power * 5 < value)
+		power *= 10;
+	return value <= power ? power : value <= 2 * power ? 2 * power : 5 * power;
+}
+
+uint64_t whole_run_step(const struct sim *sim, int columns)
+{
+	uint64_t step = divide_up(sim_cycle(sim) + 1, (uint64_t)MAX(columns, 1)), unit = 1;
+
+	/* While the run goes on, the scale changes in jumps and not on every cycle. */
+	while (sim_status(sim) == SIM_RUNNING && unit * 8 <= step)
+		unit *= 2;
+	return round_up(step, unit);
+}
+
+void draw_time_axis(struct pane row, uint64_t first, uint64_t step, int now_column)
+{
+	uint64_t last = first + (uint64_t)row.width * step;
+	struct label (*format)(uint64_t) = first < 10 * (last - first) && last > 10000 ? format_short : format_count;
+	uint64_t spacing = round_number((uint64_t)MAX(text_columns(format(last).text) + 3, 8) * step);
+
+	for (uint64_t cycle = round_up(first, spacing); cycle < last; cycle += spacing) {
+		int x = (int)((cycle - first) / step);
+		struct label label = format(cycle);
+		int end = x + 1 + text_columns(label.text);
+
+		if (end <= row.width && (now_column < x || now_column >= end)) {
+			pane_put(row, x, 0, ROLE_BORDER, L'╷');
+			pane_text(row, x + 1, 0, ROLE_DIM, label.text);
+		}
+	}
+	pane_put(row, now_column, 0, ROLE_ACCENT, L'▼');
+}

@@ -1,0 +1,196 @@
+/* Blocks against SMs over the whole run, where waves and tails show. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "warpstep/base/arith.h"
+#include "warpstep/sim/overview.h"
+#include "warpstep/ui/views/panels.h"
+#include "warpstep/ui/widgets.h"
+
+struct chart {
+	const struct scene *scene;
+	struct overview overview;
+	struct pane gutter, plot;
+	uint64_t step; /* cycles a column */
+	int columns;   /* up to and including now */
+};
+
+static void label_sms(const struct chart *chart, int y, int rows, uint32_t first, uint32_t count)
+{
+	const struct scene *scene = chart->scene;
+	bool selected = scene->selection.sm >= first && scene->selection.sm < first + count;
+	bool wide = chart->gutter.width > 8;
+	struct target target = {.kind = TARGET_CYCLE, .selection = scene_select(scene, SELECT_SM, first, 0)};
+	struct label label;
+
+	if (count == 1 || !wide)
+		snprintf(label.text, sizeof(label.text), "%s%u", wide ? "SM " : "", first);
+	else
+		snprintf(label.text, sizeof(label.text), "%s%u-%u", first ? "" : "SM ", first, first + count - 1);
+	pane_text_right(chart->gutter, chart->gutter.width - 1, y, selected ? ROLE_SELECTED : ROLE_DIM, label.text);
+	scene_mark(scene, pane_part(chart->gutter, 0, y, chart->gutter.width, rows), SELECT_SM, first, 0);
+	for (int x = 0; x < chart->columns; x++) {
+		target.value = (uint64_t)x * chart->step;
+		pane_mark(pane_part(chart->plot, x, y, 1, rows), target);
+	}
+}
+
+static void draw_span(const struct chart *chart, const struct block_span *span, int y)
+{
+	const struct scene *scene = chart->scene;
+	int start = (int)(span->start / chart->step);
+	int end = span->end == SIM_NEVER ? chart->columns : MAX((int)(span->end / chart->step), start + 1);
+	struct pane cells = pane_part(chart->plot, start, y, end - start, 1);
+	unsigned style = block_style(scene, span->kernel, span->slot);
+	struct text name = {0};
+
+	if (scene->scenario->kernel_count > 1 &&
+	    cells.width >= text_columns(scene->scenario->kernels[span->kernel].name) + 7)
+		text_append(&name, "%s ", scene->scenario->kernels[span->kernel].name);
+	text_append(&name, "%s%" PRIu64, span->resumed ? "↑" : "", span->block);
+	pane_fill(cells, style, L'▆');
+	if (text_columns(text_string(&name)) < cells.width)
+		pane_text(cells, 0, 0, style | STYLE_BOLD, text_string(&name));
+	else if (cells.width > 1 || scene->scenario->kernel_count > 1)
+		pane_put(cells, 0, 0, style,
+		         scene->scenario->kernel_count > 1 ? kernel_glyph(scene, span->kernel) : L'▸');
+	if (span->preempted)
+		pane_put(cells, cells.width - 1, 0, ROLE_WARNING, L'↓');
+	text_free(&name);
+}
+
+/* A row for each block slot, and a bar for each stay. */
+static void draw_spans(const struct chart *chart, int lanes)
+{
+	uint32_t sms = chart->scene->gpu->sms;
+	int pitch = lanes + (lanes > 1 && (lanes + 1) * (int)sms - 1 <= chart->plot.height);
+
+	for (uint32_t sm = 0; sm < sms; sm++) {
+		label_sms(chart, (int)sm * pitch, lanes, sm, 1);
+		pane_fill(pane_part(chart->plot, 0, (int)sm * pitch, chart->columns, lanes), ROLE_FAINT, L'·');
+	}
+	for (uint32_t i = 0; i < chart->overview.span_count; i++) {
+		const struct block_span *span = &chart->overview.spans[i];
+
+		draw_span(chart, span, span->sm * pitch + span->slot);
+	}
+}
+
+/* Whether waves are wide enough to tell apart; if so, the blocks that one SM takes in each. */
+static uint32_t visible_wave(const struct chart *chart)
+{
+	const struct scene *scene = chart->scene;
+	uint32_t blocks = occupancy_of(scene->gpu, &scene->scenario->kernels[0]).blocks_per_sm;
+	uint64_t placed = sim_kernel(scene->sim, 0).finished / scene->gpu->sms;
+
+	return scene->scenario->kernel_count == 1 && placed <= (uint64_t)blocks * (uint64_t)chart->columns / 3 ? blocks
+	                                                                                                       : 0;
+}
+
+/* A band for `count` SMs, as high as their mean number of blocks. */
+static void draw_band(const struct chart *chart, struct pane band, uint32_t first, uint32_t count)
+{
+	const struct scene *scene = chart->scene;
+	const struct overview *overview = &chart->overview;
+	uint32_t per_wave = visible_wave(chart);
+	uint64_t arrivals = 0, seen = 0, last_wave = UINT64_MAX;
+
+	for (int x = 0; x < chart->columns; x++) {
+		uint64_t middle = (uint64_t)x * chart->step + chart->step / 2, blocks = 0;
+		uint64_t sample = MIN(middle / overview->interval + 1, overview->sample_count - 1);
+		uint32_t kernel = 0;
+
+		for (uint32_t sm = first; sm < first + count; sm++) {
+			const struct sm_sample *now = &overview->sms[sample * scene->gpu->sms + sm];
+
+			arrivals += (uint8_t)(now->arrivals - overview->sms[seen * scene->gpu->sms + sm].arrivals);
+			blocks += x + 1 < chart->columns ? now->blocks : count_bits(sim_sm(scene->sim, sm).block_slots);
+			kernel = now->blocks ? now->kernel : kernel;
+		}
+		seen = sample;
+
+		uint64_t wave = per_wave ? (MAX(arrivals, 1) - 1) / ((uint64_t)per_wave * count) : kernel;
+		unsigned style = kernel_style((uint32_t)(per_wave ? wave % 2 : wave));
+
+		pane_put(band, x, band.height - 1, ROLE_FAINT, L'·');
+		widget_column(band, x, style,
+		              ratio(blocks, (uint64_t)scene->crowd.blocks * count) * (1 - 0.125 / band.height));
+		if (blocks && wave != last_wave && (per_wave || scene->scenario->kernel_count > 1))
+			pane_put(band, x, band.height - 1, style | STYLE_BOLD,
+			         per_wave ? (uint32_t)('0' + (wave + 1) % 10) : kernel_glyph(scene, kernel));
+		last_wave = blocks ? wave : last_wave;
+	}
+}
+
+static void draw_bands(const struct chart *chart)
+{
+	int sms = (int)chart->scene->gpu->sms, group = rows_for(sms, chart->plot.height);
+	int rows = CLAMP(chart->plot.height / sms, 1, 6);
+
+	for (int first = 0; first < sms && chart->overview.sample_count; first += group) {
+		uint32_t count = (uint32_t)MIN(group, sms - first);
+		int y = first / group * rows;
+
+		label_sms(chart, y + rows - 1, 1, (uint32_t)first, count);
+		draw_band(chart, pane_part(chart->plot, 0, y, chart->plot.width, rows), (uint32_t)first, count);
+	}
+}
+
+/* The block slots that spans use, or 0 if they cannot all have a row. */
+static int span_lanes(const struct chart *chart, int height)
+{
+	int lanes = chart->scene->crowd.blocks;
+
+	for (uint32_t i = 0; i < chart->overview.span_count; i++)
+		lanes = MAX(lanes, chart->overview.spans[i].slot + 1);
+	return chart->overview.span_count && lanes * (int)chart->scene->gpu->sms <= height ? lanes : 0;
+}
+
+static void fill_legend(const struct chart *chart, bool of_spans, struct legend *legend)
+{
+	const struct scenario *scenario = chart->scene->scenario;
+
+	legend_add(legend, L'▆', ROLE_BLOCK, of_spans ? "a block, by its number" : "height: blocks resident");
+	legend_add(legend, L'·', ROLE_FAINT, of_spans ? "empty" : "idle");
+	if (of_spans && sim_totals(chart->scene->sim).preemptions) {
+		legend_add(legend, L'↓', ROLE_WARNING, "saved");
+		legend_add(legend, L'↑', ROLE_BLOCK, "restored");
+	}
+	for (uint32_t i = 0; scenario->kernel_count > 1 && i < MIN(scenario->kernel_count, 8); i++)
+		legend_add(legend, kernel_glyph(chart->scene, i), kernel_style(i) | STYLE_FILLED,
+		           scenario->kernels[i].name);
+	if (!of_spans && visible_wave(chart))
+		legend_add(legend, '2', kernel_style(1) | STYLE_BOLD, "wave 2 begins");
+	legend_add(legend, 0, ROLE_DIM, "timing is a model");
+}
+
+void waves_draw(const struct scene *scene, struct pane pane)
+{
+	struct chart chart = {.scene = scene, .overview = sim_overview(scene->sim)};
+	int gutter = pane.width >= 60 ? 9 : 4, width = pane.width - gutter - 1;
+	struct legend legend = {0};
+	struct text title = {0};
+
+	chart.step = whole_run_step(scene->sim, width);
+	chart.columns = (int)(sim_cycle(scene->sim) / chart.step) + 1;
+
+	int lanes = span_lanes(&chart, pane.height - 3 - (pane.width < 76));
+
+	fill_legend(&chart, lanes > 0, &legend);
+	legend_place(&legend, &pane);
+	text_append(&title, "%s: %s a column", pane.width >= 60 ? "Blocks on SMs" : "Blocks",
+	            format_plural(chart.step, "cycle").text);
+	widget_rule(pane_take_top(&pane, pane.height >= 4), 0, text_string(&title));
+	text_free(&title);
+
+	struct pane axis = pane_take_top(&pane, pane.height >= 3);
+
+	pane_text(pane_take_left(&axis, gutter), 1, 0, ROLE_DIM, gutter > 4 ? "cycle" : "SM");
+	draw_time_axis(axis, 0, chart.step, chart.columns - 1);
+	chart.gutter = pane_take_left(&pane, gutter);
+	chart.plot = pane;
+	if (lanes)
+		draw_spans(&chart, lanes);
+	else
+		draw_bands(&chart);
+}
