@@ -19,7 +19,7 @@ enum {
 	MAX_PRIORITY = 1000,
 	MAX_CHILD_BLOCKS = 1 << 20,
 	MAX_LAUNCH_DEPTH = 24, /* CUDA's limit on nested launches */
-	MAX_TOTAL_INSTRUCTIONS = 250000,
+	MAX_TOTAL_INSTRUCTIONS = 60000,
 };
 
 static const char stock_program[] = "imad i, block, thread  # i = blockIdx.x * blockDim.x + threadIdx.x\n"

@@ -1,0 +1,116 @@
+/*
+ * The `lesson:`, `steps:` and `expect:` of a scenario file. Whatever a step leaves unsaid is filled in from the steps
+ * before it, so each stands alone. report/stage.h runs one.
+ */
+#ifndef WARPSTEP_LOAD_LESSON_H
+#define WARPSTEP_LOAD_LESSON_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "warpstep/load/load.h"
+#include "warpstep/load/node.h"
+
+enum { LESSON_MAX_STEPS = 100, LESSON_MAX_CHOICES = 4, LESSON_MAX_CLAIMS = 64, LESSON_MAX_TEXT_BYTES = 2000 };
+
+/* In the order of the keys 1 to 6. */
+enum step_view {
+	STEP_VIEW_GPU,
+	STEP_VIEW_SM,
+	STEP_VIEW_TIMELINE,
+	STEP_VIEW_CODE,
+	STEP_VIEW_OCCUPANCY,
+	STEP_VIEW_STATS
+};
+/* The timeline's, from the finest. */
+enum step_zoom { STEP_ZOOM_CYCLES, STEP_ZOOM_4_CYCLES, STEP_ZOOM_16_CYCLES, STEP_ZOOM_BLOCKS };
+
+/* One line, never NULL, and where it was written. */
+struct phrase {
+	const char *text;
+	struct place place;
+};
+
+struct phrases {
+	const struct phrase *items;
+	size_t count;
+};
+
+enum focus_kind { FOCUS_SM, FOCUS_SCHEDULER, FOCUS_BLOCK_SLOT, FOCUS_BLOCK_INDEX, FOCUS_WARP, FOCUS_QUEUE };
+
+/* What `select:` names. A warp, or a block given by its index, is looked for at the step's moment. */
+struct focus {
+	enum focus_kind kind;
+	uint32_t sm, block_slot;
+	uint32_t number;    /* of the scheduler, of the block in its grid, or of the warp in its block */
+	const char *kernel; /* a name or a number; NULL: the first */
+	struct phrase written;
+};
+
+enum leg_kind { LEG_CYCLE, LEG_OFFSET, LEG_CONDITION, LEG_END };
+
+/* One part of `at:`. Each goes on from where the last stopped. */
+struct leg {
+	enum leg_kind kind;
+	int64_t cycles;
+	const char *condition; /* an event, put as an expectation */
+	struct phrase written;
+};
+
+struct moment {
+	const struct leg *legs; /* none: cycle 0 */
+	size_t count;
+};
+
+struct choice {
+	struct phrase text, why; /* only `why` has placeholders, and the right choice may go without it */
+	bool right;
+};
+
+enum step_kind {
+	STEP_SHOW,
+	STEP_PREDICT,   /* the caption asks, and `choices` are offered */
+	STEP_REVEAL,    /* the step after a prediction, with the same `choices` */
+	STEP_CHALLENGE, /* the caption sets the task */
+};
+
+struct step {
+	enum step_kind kind;
+	struct phrase caption; /* with {placeholders} */
+	enum step_view view;
+	enum step_zoom zoom;
+	struct focus focus;
+	struct moment moment;
+	bool why;                   /* show the full explanation of the selection */
+	struct overrides overrides; /* every change in force */
+	struct overrides before;    /* those of the run that it is compared with */
+	bool compare;               /* show that run beside it */
+	struct phrases expect;
+
+	const struct choice *choices;
+	size_t choice_count;
+
+	struct phrases goals;
+	struct phrases may_change; /* keys */
+	struct overrides solution; /* on top of `overrides` */
+	struct phrase hint;        /* "" when there is none */
+};
+
+/* A plain scenario loads as one without steps. */
+struct lesson {
+	const char *title, *question, *chapter; /* never NULL; the question is the title unless given */
+	struct step whole;                      /* no changes, the end of the run, and the top-level `expect:` */
+	struct step *steps;
+	size_t step_count;
+	struct document document; /* owns all of the above */
+};
+
+/* Does not load the scenario itself, so it is cheap enough for a menu. On failure `lesson` is left empty. */
+bool lesson_load(const struct source *source, struct lesson *lesson, struct diagnostic *problem);
+void lesson_free(struct lesson *lesson);
+
+/* Whether a challenge lets the learner change this key of an override. */
+bool step_allows(const struct step *step, const char *key);
+
+#endif
