@@ -1,0 +1,21 @@
+/* Starting the app as the command line asks. The visualizer and `frame` share this. */
+#ifndef WARPSTEP_CLI_START_H
+#define WARPSTEP_CLI_START_H
+
+#include "warpstep/cli/command.h"
+#include "warpstep/ui/app/app.h"
+
+// clang-format off
+/* Rows for a command's table of flags. */
+#define START_FLAGS \
+	{"--view", "NAME", "the view to show", "gpu sm timeline code occupancy stats"}, \
+	{"--cycle", "N", "the cycle to show", NULL}, \
+	{"--sm", "N", "the SM to select, from 0", NULL}, \
+	{"--theme", "NAME", "the colours", "dark light mono"}, \
+	{"--ascii", NULL, "draw with ASCII characters only", NULL}
+// clang-format on
+
+/* The flags add to `options`. The app may still be on its way to --cycle. NULL after a problem. */
+struct app *start_app(const struct arguments *arguments, struct app_options options, struct diagnostic *problem);
+
+#endif

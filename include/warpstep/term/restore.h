@@ -1,0 +1,20 @@
+/* Putting the terminal back when a signal ends or suspends the program. */
+#ifndef WARPSTEP_TERM_RESTORE_H
+#define WARPSTEP_TERM_RESTORE_H
+
+#include <stdbool.h>
+
+/*
+ * Notes the present modes of terminal `fd`. From now on a fatal signal restores them and writes `farewell` to
+ * standard output, and then takes its usual course. Ctrl-Z is only noted, for restore_take_suspend.
+ */
+void restore_arm(int fd);
+void restore_set_farewell(const char *farewell);
+void restore_disarm(void);
+
+/* Whether Ctrl-Z has been pressed since the last call. */
+bool restore_take_suspend(void);
+/* Stops the program, and returns when it is continued. */
+void restore_suspend(void);
+
+#endif

@@ -1,0 +1,15 @@
+/* The panel in which parameters are changed, while the view above it follows. */
+#ifndef WARPSTEP_UI_APP_EDIT_PANEL_H
+#define WARPSTEP_UI_APP_EDIT_PANEL_H
+
+#include "warpstep/ui/app/layer.h"
+
+extern const struct layer edit_panel;
+
+void edit_panel_open(struct app *app);
+/* `parameter` may be one step out of range, and wraps. */
+void edit_panel_choose(struct app *app, int parameter);
+void edit_panel_choose_kernel(struct app *app, int direction);
+void edit_panel_nudge(struct app *app, int direction);
+
+#endif

@@ -1,0 +1,38 @@
+/* The figures of a scenario that can be changed live, and their neighbouring values. */
+#ifndef WARPSTEP_UI_APP_PARAMETERS_H
+#define WARPSTEP_UI_APP_PARAMETERS_H
+
+#include <stdbool.h>
+
+#include "warpstep/base/format.h"
+#include "warpstep/ui/app/run.h"
+
+enum parameter {
+	PARAMETER_BLOCK,
+	PARAMETER_GRID,
+	PARAMETER_REGISTERS,
+	PARAMETER_SHARED,
+	PARAMETER_CARVEOUT,
+	PARAMETER_SEED,
+	PARAMETER_GPU,
+	PARAMETER_SMS,
+	PARAMETER_LATENCY,
+	PARAMETER_WARP_POLICY,
+	PARAMETER_BLOCK_POLICY,
+	PARAMETER_RULES,
+	PARAMETER_COUNT,
+};
+
+struct parameter_name {
+	const char *label;
+	const char *key; /* of its override */
+	bool of_kernel;
+	const char *hint;
+};
+
+extern const struct parameter_name parameter_names[PARAMETER_COUNT];
+
+/* Spelled as in a file: the present value for `direction` 0, the next above it for 1, and below it for -1. */
+struct label parameter_value(enum parameter parameter, const struct run *run, uint32_t kernel_index, int direction);
+
+#endif

@@ -1,0 +1,18 @@
+/* The panel that explains the selection. It stays open, and follows time and the selection. */
+#ifndef WARPSTEP_UI_APP_WHY_H
+#define WARPSTEP_UI_APP_WHY_H
+
+#include "warpstep/base/format.h"
+#include "warpstep/report/selection.h"
+#include "warpstep/sim/sim.h"
+
+struct app;
+
+void why_toggle(struct app *app);
+/* Goes to the cause, if the explanation names one. */
+void why_jump(struct app *app);
+
+/* "warp C0", "scheduler 2", "SM 5" */
+struct label subject_name(const struct sim *sim, struct selection subject);
+
+#endif

@@ -1,0 +1,69 @@
+#include "warpstep/term/loop.h"
+
+#include <time.h>
+
+#include "warpstep/base/arith.h"
+
+enum {
+	/* A journey that ends within this is never seen half done, and the next key does not stop it. */
+	PATIENCE_MS = 120,
+	FRAME_MS = 33, /* work between frames after that */
+	/* Played time does not catch up on more than this, as after a suspend. */
+	LONGEST_GAP_MS = 500,
+};
+
+static uint64_t now_ms(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return (uint64_t)time.tv_sec * 1000 + (uint64_t)time.tv_nsec / 1000000;
+}
+
+static void work_while(struct app *app, bool (*condition)(const struct app *app), uint64_t milliseconds)
+{
+	for (uint64_t deadline = now_ms() + milliseconds; condition(app) && now_ms() < deadline;)
+		app_work(app);
+}
+
+static void fit(struct app *app)
+{
+	int width = 0, height = 0;
+
+	screen_size(&width, &height);
+	app_resize(app, width, height);
+}
+
+void loop_run(struct app *app, struct screen *screen)
+{
+	uint64_t last_passed = now_ms(), last_shown = 0;
+	bool stale = true;
+
+	fit(app);
+	work_while(app, app_is_travelling, PATIENCE_MS);
+	while (!app_has_quit(app)) {
+		struct input input;
+		/* Keys that are already waiting come before a frame, unless they have held it up for long. */
+		enum screen_event event = screen_wait(screen, stale ? 0 : app_timeout(app), &input);
+		uint64_t now = now_ms();
+
+		if (event == SCREEN_GONE)
+			return;
+		stale |=
+			app_pass_time(app, (uint32_t)MIN(now - last_passed, LONGEST_GAP_MS)) || event != SCREEN_NOTHING;
+		last_passed = now;
+		if (event == SCREEN_RESIZED)
+			fit(app);
+		if (event == SCREEN_INPUT) {
+			app_input(app, input);
+			work_while(app, app_is_travelling, PATIENCE_MS);
+		}
+		if (event == SCREEN_NOTHING)
+			work_while(app, last_shown + FRAME_MS > now ? app_is_busy : app_is_travelling, FRAME_MS);
+		if (stale && (event == SCREEN_NOTHING || now_ms() >= last_shown + FRAME_MS)) {
+			screen_show(screen, app_draw(app), app_theme(app));
+			last_shown = now_ms();
+			stale = false;
+		}
+	}
+}

@@ -1,0 +1,270 @@
+#include "warpstep/term/screen.h"
+
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define NCURSES_WIDECHAR 1
+#include <curses.h>
+
+#include "warpstep/base/alloc.h"
+#include "warpstep/base/arith.h"
+#include "warpstep/term/restore.h"
+
+/* xterm's modes. Terminfo asks only for presses, and dragging the scrub bar needs movement with a button held. */
+#define DRAGGING_ON "\033[?1002h"
+#define DRAGGING_OFF "\033[?1002l"
+#define MOUSE_OFF DRAGGING_OFF "\033[?1006;1000l"
+
+enum { ESCAPE_DELAY_MS = 25, CONTROL_L = 12 };
+
+struct screen {
+	SCREEN *curses;
+	FILE *keyboard;
+	enum colour_depth depth;
+	enum theme theme; /* that the colour pairs are set up for; THEME_COUNT at first */
+	bool has_mouse;
+};
+
+static const char *capability(const char *name)
+{
+	const char *string = tigetstr(name);
+
+	return string ? string : "";
+}
+
+static void report_dragging(const struct screen *screen, const char *mode)
+{
+	if (screen->has_mouse) {
+		fputs(mode, stdout);
+		fflush(stdout);
+	}
+}
+
+static void prepare_farewell(const struct screen *screen)
+{
+	static const char *const capabilities[] = {"sgr0", "cnorm", "rmkx", "rmcup"};
+	struct text farewell = {0};
+
+	text_append(&farewell, "%s", screen->has_mouse ? MOUSE_OFF : "");
+	for (size_t i = 0; i < ARRAY_LENGTH(capabilities); i++) {
+		const char *string = capability(capabilities[i]), *padding = strstr(string, "$<");
+
+		text_append_bytes(&farewell, string, padding ? (size_t)(padding - string) : strlen(string));
+	}
+	restore_set_farewell(text_string(&farewell));
+	text_free(&farewell);
+}
+
+static enum colour_depth start_colours(void)
+{
+	const char *no_colour = getenv("NO_COLOR");
+
+	if ((no_colour && *no_colour) || !has_colors() || start_color() == ERR || COLORS < 8 ||
+	    COLOR_PAIRS <= ROLE_COUNT)
+		return COLOURS_NONE;
+	use_default_colors();
+	/* Beyond 256 the numbers are RGB values, of which only the first 8 are still a palette. */
+	return COLORS == 256 ? COLOURS_256 : COLOURS_8;
+}
+
+static void set_modes(struct screen *screen)
+{
+	cbreak();
+	noecho();
+	keypad(stdscr, TRUE);
+	nodelay(stdscr, TRUE);
+	typeahead(-1);
+	curs_set(0);
+	set_escdelay(ESCAPE_DELAY_MS);
+	mouseinterval(0);
+	screen->has_mouse = mousemask(ALL_MOUSE_EVENTS | REPORT_MOUSE_POSITION, NULL) != 0;
+	screen->depth = start_colours();
+	screen->theme = THEME_COUNT;
+	prepare_farewell(screen);
+	report_dragging(screen, DRAGGING_ON);
+}
+
+struct screen *screen_open(bool stdin_is_used, struct diagnostic *problem)
+{
+	const char *type = getenv("TERM");
+	FILE *keyboard = stdin_is_used ? fopen("/dev/tty", "r") : stdin;
+	struct screen *screen = alloc_zeroed(1, sizeof *screen);
+
+	screen->keyboard = keyboard;
+	if (!keyboard || !isatty(fileno(keyboard)) || !isatty(STDOUT_FILENO)) {
+		diagnose(problem, (struct place){0}, "the visualizer needs a terminal for its input and output");
+		screen_close(screen);
+		return NULL;
+	}
+	/* They would pin the size. */
+	unsetenv("LINES");
+	unsetenv("COLUMNS");
+	restore_arm(fileno(keyboard));
+	screen->curses = newterm(NULL, stdout, keyboard);
+	if (!screen->curses || !*capability("cup")) {
+		diagnose(problem, (struct place){0}, "the visualizer cannot draw on this terminal (TERM is %s)",
+		         type && *type ? type : "not set");
+		restore_disarm();
+		screen_close(screen);
+		return NULL;
+	}
+	set_modes(screen);
+	return screen;
+}
+
+void screen_close(struct screen *screen)
+{
+	if (screen->curses) {
+		report_dragging(screen, DRAGGING_OFF);
+		endwin();
+		restore_disarm();
+		delscreen(screen->curses);
+	}
+	if (screen->keyboard && screen->keyboard != stdin)
+		fclose(screen->keyboard);
+	free(screen);
+}
+
+void screen_size(int *width, int *height)
+{
+	getmaxyx(stdscr, *height, *width);
+}
+
+static void set_theme(struct screen *screen, enum theme theme)
+{
+	screen->theme = theme;
+	for (unsigned role = 0; screen->depth != COLOURS_NONE && role < ROLE_COUNT; role++) {
+		struct ink ink = theme_ink(theme, screen->depth, role);
+
+		init_pair((short)(role + 1), ink.foreground, ink.background);
+	}
+}
+
+void screen_show(struct screen *screen, const struct canvas *canvas, enum theme theme)
+{
+	if (theme != screen->theme)
+		set_theme(screen, theme);
+	for (int y = 0; y < canvas->height; y++) {
+		for (int x = 0; x < canvas->width; x++) {
+			const struct cell *cell = &canvas->cells[y * canvas->width + x];
+			struct ink ink = theme_ink(theme, screen->depth, cell->style);
+			const wchar_t characters[] = {(wchar_t)cell->glyph, (wchar_t)cell->mark, 0};
+			int pair = screen->depth == COLOURS_NONE ? 0 : (cell->style & STYLE_ROLE_MASK) + 1;
+			cchar_t shown;
+
+			if (cell->glyph == 0)
+				continue;
+			setcchar(&shown, characters, (ink.bold ? A_BOLD : 0) | (ink.reverse ? A_REVERSE : 0),
+			         (short)pair, NULL);
+			mvadd_wch(y, x, &shown); /* reports an error for the last cell, but draws it */
+		}
+	}
+	refresh();
+}
+
+static struct input read_mouse(void)
+{
+	static const struct {
+		mmask_t mask;
+		uint32_t key;
+	} events[] = {
+		{BUTTON1_PRESSED, INPUT_CLICK},
+		{BUTTON4_PRESSED, INPUT_WHEEL_UP},
+#if NCURSES_MOUSE_VERSION > 1
+		{BUTTON5_PRESSED, INPUT_WHEEL_DOWN},
+#endif
+		{REPORT_MOUSE_POSITION, INPUT_DRAG},
+	};
+	MEVENT event;
+
+	if (getmouse(&event) == OK)
+		for (size_t i = 0; i < ARRAY_LENGTH(events); i++)
+			if (event.bstate & events[i].mask)
+				return (struct input){events[i].key, event.x, event.y};
+	return (struct input){.key = INPUT_NONE};
+}
+
+static uint32_t translate(bool is_function_key, wint_t code)
+{
+	static const struct {
+		bool is_function_key;
+		wint_t code;
+		uint32_t key;
+	} keys[] = {
+		{true, KEY_RIGHT, INPUT_RIGHT},     {true, KEY_LEFT, INPUT_LEFT},
+		{true, KEY_UP, INPUT_UP},           {true, KEY_DOWN, INPUT_DOWN},
+		{true, KEY_HOME, INPUT_HOME},       {true, KEY_END, INPUT_END},
+		{true, KEY_NPAGE, INPUT_PAGE_DOWN}, {true, KEY_PPAGE, INPUT_PAGE_UP},
+		{true, KEY_BTAB, INPUT_BACK_TAB},   {false, '\t', INPUT_TAB},
+		{true, KEY_ENTER, INPUT_ENTER},     {false, '\n', INPUT_ENTER},
+		{false, '\r', INPUT_ENTER},         {false, '\033', INPUT_ESCAPE},
+		{false, '\b', INPUT_BACKSPACE},     {true, KEY_BACKSPACE, INPUT_BACKSPACE},
+		{false, 0x7f, INPUT_BACKSPACE},     {true, KEY_F(1), '?'},
+	};
+
+	for (size_t i = 0; i < ARRAY_LENGTH(keys); i++)
+		if (keys[i].is_function_key == is_function_key && keys[i].code == code)
+			return keys[i].key;
+	return is_function_key || code >= INPUT_RIGHT ? INPUT_NONE : (uint32_t)code;
+}
+
+/* An escape sequence that terminfo does not know would otherwise arrive as Escape and a few commands. */
+static bool skip_unknown_sequence(void)
+{
+	int next = getch();
+
+	if (next != '[' && next != 'O') {
+		if (next != ERR)
+			ungetch(next);
+		return false;
+	}
+	do
+		next = getch();
+	while (next >= ' ' && next < '@');
+	return true;
+}
+
+static enum screen_event read_pending(struct input *input)
+{
+	wint_t code = 0;
+
+	for (int kind = get_wch(&code); kind != ERR; kind = get_wch(&code)) {
+		bool is_function_key = kind == KEY_CODE_YES;
+
+		if (code == (is_function_key ? KEY_RESIZE : CONTROL_L)) {
+			clearok(curscr, TRUE);
+			return SCREEN_RESIZED;
+		}
+		*input = is_function_key && code == KEY_MOUSE ? read_mouse()
+		                                              : (struct input){.key = translate(is_function_key, code)};
+		if (input->key != INPUT_NONE && !(input->key == INPUT_ESCAPE && skip_unknown_sequence()))
+			return SCREEN_INPUT;
+	}
+	return SCREEN_NOTHING;
+}
+
+static enum screen_event suspend(struct screen *screen)
+{
+	report_dragging(screen, DRAGGING_OFF);
+	endwin();
+	restore_suspend();
+	refresh();
+	report_dragging(screen, DRAGGING_ON);
+	return SCREEN_RESIZED;
+}
+
+enum screen_event screen_wait(struct screen *screen, int milliseconds, struct input *input)
+{
+	struct pollfd keyboard = {.fd = fileno(screen->keyboard), .events = POLLIN};
+	enum screen_event event = restore_take_suspend() ? suspend(screen) : read_pending(input);
+
+	if (event != SCREEN_NOTHING)
+		return event;
+	/* A resize or Ctrl-Z interrupts the wait. */
+	if (poll(&keyboard, 1, milliseconds) > 0 && (keyboard.revents & (POLLHUP | POLLERR | POLLNVAL)))
+		return SCREEN_GONE;
+	return restore_take_suspend() ? suspend(screen) : read_pending(input);
+}

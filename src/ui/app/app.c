@@ -1,0 +1,238 @@
+#include "warpstep/ui/app/app.h"
+
+#include <stdlib.h>
+
+#include "warpstep/base/alloc.h"
+#include "warpstep/base/arith.h"
+#include "warpstep/ui/app/chrome.h"
+#include "warpstep/ui/app/edit_panel.h"
+#include "warpstep/ui/app/state.h"
+
+enum {
+	PLAY_FRAME_MS = 33,
+	/* How far ahead a run is simulated for its totals: a moment for the edit panel, longer for a comparison. */
+	EDIT_SCOUT_SLICES = 50,
+	COMPARE_SCOUT_SLICES = 2000,
+};
+
+struct app *app_create(struct app_options options)
+{
+	struct app *app = alloc_zeroed(1, sizeof *app);
+
+	app->options = options;
+	app->canvas = canvas_create(80, 24);
+	return app;
+}
+
+void app_free(struct app *app)
+{
+	run_free(app->run);
+	run_free(app->before);
+	source_free(&app->source);
+	what_if_forget(&app->what_if);
+	files_free(&app->files);
+	text_free(&app->typed);
+	text_free(&app->message);
+	canvas_free(&app->canvas);
+	free(app);
+}
+
+static void share_budget(struct app *app)
+{
+	size_t each = app->before ? HISTORY_BUDGET / 2 : HISTORY_BUDGET;
+
+	history_set_budget(app->run->history, each);
+	if (app->before)
+		history_set_budget(app->before->history, each);
+}
+
+void app_replace_run(struct app *app, struct run *run)
+{
+	run_free(app->run);
+	app->run = run;
+	app->context = app_context_of(app, run);
+	for (uint32_t i = 0; i < app->bookmarks.count; i++)
+		app->bookmarks.marks[i].share = -1;
+	share_budget(app);
+}
+
+void app_replace_before(struct app *app, struct run *run)
+{
+	run_free(app->before);
+	app->before = run;
+	share_budget(app);
+}
+
+struct view_context app_context_of(const struct app *app, const struct run *run)
+{
+	struct view_context context = app->context;
+
+	context.history = run->history;
+	context.selection = view_clamp_selection(&run->scenario, context.selection);
+	return context;
+}
+
+static void replace_source(struct app *app, struct source source)
+{
+	source_free(&app->source);
+	app->source = source;
+}
+
+bool app_open(struct app *app, struct source source, struct overrides overrides, struct diagnostic *problem)
+{
+	struct edits edits = {0};
+
+	edits_set_all(&edits, overrides);
+	struct run *run = run_create(&source, &edits, problem);
+
+	edits_free(&edits);
+	if (!run) {
+		source_free(&source);
+		return false;
+	}
+	replace_source(app, source);
+	app->context = (struct view_context){0};
+	app->bookmarks = (struct bookmarks){0};
+	app->travel = (struct travel){.speed = app->travel.speed};
+	app->view = VIEW_GPU;
+	app->page = app->panel = app->prompt = NULL;
+	what_if_forget(&app->what_if);
+	app_replace_run(app, run);
+	app_replace_before(app, NULL);
+	files_start_watching(app);
+	return true;
+}
+
+bool app_reload(struct app *app, struct source source, struct diagnostic *problem)
+{
+	struct run *run = run_create(&source, &app->run->edits, problem);
+
+	if (!run) {
+		source_free(&source);
+		return false;
+	}
+	replace_source(app, source);
+	app_replace_run(app, run);
+	if (app->before)
+		app_replace_before(app, run_create(&source, &app->before->edits, problem));
+	travel_to(app, app->travel.cycle);
+	return true;
+}
+
+const struct scenario *app_scenario(const struct app *app)
+{
+	return &app->run->scenario;
+}
+
+void app_show_view(struct app *app, enum view_id view)
+{
+	app->view = view;
+}
+
+void app_select(struct app *app, struct selection selection)
+{
+	app->context.selection = view_clamp_selection(&app->run->scenario, selection);
+	app->context.state.code_line = 0;
+}
+
+void app_go_to(struct app *app, uint64_t cycle)
+{
+	app->travel.playing = false;
+	travel_to(app, cycle);
+}
+
+void app_show_page(struct app *app, const struct layer *page)
+{
+	app->page = page;
+	app->scroll = 0;
+	app->travel.playing = false;
+	text_clear(&app->typed);
+}
+
+void app_say(struct app *app, enum role role, const char *format, ...)
+{
+	va_list arguments;
+
+	text_clear(&app->message);
+	va_start(arguments, format);
+	text_append_list(&app->message, format, arguments);
+	va_end(arguments);
+	app->message_role = role;
+}
+
+void app_resize(struct app *app, int width, int height)
+{
+	canvas_free(&app->canvas);
+	app->canvas = canvas_create(width, height);
+}
+
+bool app_has_quit(const struct app *app)
+{
+	return app->has_quit;
+}
+
+enum theme app_theme(const struct app *app)
+{
+	return app->options.theme;
+}
+
+/* The run whose totals are on show but not known yet, or NULL. */
+static struct run *run_to_scout(const struct app *app)
+{
+	uint32_t slices = app->before ? COMPARE_SCOUT_SLICES : app->panel == &edit_panel ? EDIT_SCOUT_SLICES : 0;
+
+	if (app->run && run_wants_scouting(app->run, slices))
+		return app->run;
+	return app->before && run_outcome(app->run) && run_wants_scouting(app->before, slices) ? app->before : NULL;
+}
+
+bool app_is_busy(const struct app *app)
+{
+	return app->travel.advance || run_to_scout(app);
+}
+
+bool app_is_travelling(const struct app *app)
+{
+	return app->travel.advance != NULL;
+}
+
+void app_work(struct app *app)
+{
+	struct run *unknown = run_to_scout(app);
+
+	if (app->travel.advance)
+		app->travel.advance(app);
+	else if (unknown)
+		run_scout(unknown);
+}
+
+void app_settle(struct app *app)
+{
+	while (app_is_busy(app))
+		app_work(app);
+}
+
+int app_timeout(const struct app *app)
+{
+	if (app_is_busy(app))
+		return 0;
+	if (app->travel.playing)
+		return PLAY_FRAME_MS;
+	return files_watching(app) ? WATCH_INTERVAL_MS : APP_NO_TIMEOUT;
+}
+
+bool app_pass_time(struct app *app, uint32_t milliseconds)
+{
+	if (app->travel.playing)
+		travel_play_on(app, milliseconds);
+	return files_watch(app, milliseconds) || app_is_busy(app);
+}
+
+const struct canvas *app_draw(struct app *app)
+{
+	app_resize(app, app->canvas.width, app->canvas.height);
+	chrome_draw(app, canvas_pane(&app->canvas));
+	if (app->options.ascii)
+		canvas_to_ascii(&app->canvas);
+	return &app->canvas;
+}

@@ -1,0 +1,193 @@
+#include "warpstep/ui/app/compare.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "warpstep/base/arith.h"
+#include "warpstep/report/metrics.h"
+#include "warpstep/ui/app/parameters.h"
+#include "warpstep/ui/app/state.h"
+
+enum { BEFORE, AFTER, SIDES };
+enum { LABEL_COLUMNS = 11 };
+
+struct sides {
+	const struct run *runs[SIDES];
+	struct metrics metrics[SIDES];
+	bool whole; /* the figures are those of both runs at their ends, and not up to the clock */
+};
+
+void compare_toggle(struct app *app)
+{
+	const struct edits *baseline = what_if_baseline(&app->what_if);
+	struct diagnostic problem;
+
+	if (app->before) {
+		app_replace_before(app, NULL);
+	} else if (!baseline) {
+		app_say(app, ROLE_WARNING, "There is nothing to compare with yet. Change something with e first.");
+	} else {
+		app_replace_before(app, run_create(&app->source, baseline, &problem));
+		if (!app->before)
+			app_say(app, ROLE_ERROR, "%s", problem.text);
+	}
+	travel_to(app, app->travel.cycle);
+}
+
+/* Names the values in which `run` differs from `other`. */
+static void append_changes(const struct run *run, const struct run *other, struct text *out)
+{
+	const char *separator = ": ";
+
+	for (enum parameter parameter = 0; parameter < PARAMETER_COUNT; parameter++) {
+		const struct parameter_name *name = &parameter_names[parameter];
+		uint32_t kernels = name->of_kernel ? MIN(run->scenario.kernel_count, other->scenario.kernel_count) : 1;
+
+		for (uint32_t kernel = 0; kernel < kernels; kernel++) {
+			struct label value = parameter_value(parameter, run, kernel, 0);
+
+			if (strcmp(value.text, parameter_value(parameter, other, kernel, 0).text) == 0)
+				continue;
+			text_append(out, "%s%s %s", separator, name->label, value.text);
+			separator = ", ";
+			if (parameter == PARAMETER_GPU) /* the rest follows from it */
+				return;
+			break;
+		}
+	}
+}
+
+static void draw_side(const struct app *app, const struct sides *sides, int side, struct pane pane)
+{
+	const struct run *run = sides->runs[side];
+	struct view_context context = app_context_of(app, run);
+	struct pane heading = pane_take_top(&pane, 1);
+	struct text words = {0};
+
+	pane_fill(heading, ROLE_BAR, ' ');
+	if (sim_status(run_sim(run)) == SIM_FINISHED) {
+		text_append(&words, " done at %s ", format_count(run_cycle(run)).text);
+		pane_text(pane_take_right(&heading, (int)words.length), 0, 0, ROLE_BAR | STYLE_BOLD, words.bytes);
+		text_clear(&words);
+	}
+	text_append(&words, "%s", side == BEFORE ? "Before" : "After");
+	append_changes(run, sides->runs[!side], &words);
+	pane_text(heading, 1, 0, ROLE_BAR | STYLE_BOLD, words.bytes);
+	context.quiet = true;
+	views[app->view].draw(&context, pane);
+	text_free(&words);
+}
+
+/* Draws "name before → after" if it fits, and takes its room from the row. */
+static void draw_pair(struct pane *row, const char *name, struct label before, struct label after)
+{
+	if (text_columns(name) + text_columns(before.text) + text_columns(after.text) + 4 > row->width)
+		return;
+	int x = pane_text(*row, 0, 0, ROLE_DIM, name) + (*name != '\0');
+
+	x = pane_print(*row, x, 0, ROLE_TEXT, "%s → ", before.text);
+	x = pane_text(*row, x, 0, strcmp(before.text, after.text) ? ROLE_ACCENT | STYLE_BOLD : ROLE_TEXT, after.text);
+	pane_take_left(row, x + 2);
+}
+
+static void draw_metric(struct pane *row, const struct sides *sides, const char *name, enum metric metric)
+{
+	draw_pair(row, name, metric_format(metric, sides->metrics[BEFORE].values[metric]),
+	          metric_format(metric, sides->metrics[AFTER].values[metric]));
+}
+
+static struct label ending_of(const struct sides *sides, int side)
+{
+	enum sim_status status = sim_status(run_outcome(sides->runs[side]));
+
+	if (status == SIM_FINISHED)
+		return metric_format(METRIC_CYCLES, sides->metrics[side].values[METRIC_CYCLES]);
+	return status == SIM_DEADLOCK ? (struct label){"deadlock"} : (struct label){"launch fails"};
+}
+
+static void draw_time(struct pane *row, const struct sides *sides, bool brief)
+{
+	if (!sides->whole) {
+		pane_take_left(row, pane_text(*row, 0, 0, ROLE_WARNING, "Ends not known yet; figures so far:") + 2);
+		return;
+	}
+	draw_pair(row, "cycles", ending_of(sides, BEFORE), ending_of(sides, AFTER));
+	if (sim_status(run_outcome(sides->runs[BEFORE])) != SIM_FINISHED ||
+	    sim_status(run_outcome(sides->runs[AFTER])) != SIM_FINISHED)
+		return;
+	if (!brief)
+		draw_metric(row, sides, "", METRIC_SECONDS);
+
+	/* By seconds, as the two GPUs' clocks may differ. */
+	double before = sides->metrics[BEFORE].values[METRIC_SECONDS];
+	double after = sides->metrics[AFTER].values[METRIC_SECONDS];
+	double factor = before > 0 && after > 0 ? fmax(before / after, after / before) : 1;
+	int end = factor < 1.005 ? pane_text(*row, 0, 0, ROLE_TEXT | STYLE_BOLD, "as fast")
+	                         : pane_print(*row, 0, 0, (after < before ? ROLE_GOOD : ROLE_ERROR) | STYLE_BOLD,
+	                                      "%.2f× %s", factor, after < before ? "faster" : "slower");
+
+	pane_take_left(row, end + 2);
+}
+
+/* Those that changed most come first. */
+static void draw_stalls(struct pane row, const struct sides *sides)
+{
+	const double *before = sides->metrics[BEFORE].warp_states, *after = sides->metrics[AFTER].warp_states;
+	uint64_t left = low_bits(WARP_STATE_COUNT) & ~bit(WARP_SELECTED);
+
+	if (row.width > 60)
+		pane_text_right(pane_take_right(&row, 14), 14, 0, ROLE_DIM, "cycles/instr.");
+	while (left) {
+		uint32_t most = lowest_bit(left);
+
+		for_each_bit(state, left)
+			if (fabs(after[state] - before[state]) > fabs(after[most] - before[most]))
+				most = (uint32_t)state;
+		left &= ~bit(most);
+		if (fmax(before[most], after[most]) >= 0.05)
+			draw_pair(&row, warp_state_names[most].word, metric_format(METRIC_ACTIVE_WARPS, before[most]),
+			          metric_format(METRIC_ACTIVE_WARPS, after[most]));
+	}
+}
+
+static struct pane labelled_row(struct pane pane, int y, const char *label)
+{
+	struct pane row = pane_row(pane, y);
+
+	pane_text(pane_take_left(&row, LABEL_COLUMNS), 0, 0, ROLE_TITLE | STYLE_BOLD, label);
+	return row;
+}
+
+static void draw_differences(struct pane pane, const struct sides *sides)
+{
+	bool brief = pane.height == 1;
+	struct pane row = brief ? pane : labelled_row(pane, 0, "Time");
+
+	draw_time(&row, sides, brief);
+	if (brief)
+		draw_metric(&row, sides, "occupancy", METRIC_THEORETICAL_OCCUPANCY);
+	draw_metric(&row, sides, "issuing", METRIC_ISSUE_ACTIVE);
+	if (brief)
+		return;
+	row = labelled_row(pane, 1, "Occupancy");
+	draw_metric(&row, sides, "theoretical", METRIC_THEORETICAL_OCCUPANCY);
+	draw_metric(&row, sides, "achieved", METRIC_ACHIEVED_OCCUPANCY);
+	draw_metric(&row, sides, "blocks", METRIC_BLOCKS_PER_SM);
+	draw_stalls(labelled_row(pane, 2, "Stalls"), sides);
+}
+
+void compare_draw(const struct app *app, struct pane pane, bool brief)
+{
+	struct sides sides = {.runs = {app->before, app->run},
+	                      .whole = run_outcome(app->before) && run_outcome(app->run)};
+
+	for (int side = BEFORE; side < SIDES; side++) {
+		const struct run *run = sides.runs[side];
+
+		sides.metrics[side] = metrics_of(&run->scenario, app_context_of(app, run).selection.kernel,
+		                                 sides.whole ? run_outcome(run) : run_sim(run));
+	}
+	draw_differences(pane_inset(pane_take_bottom(&pane, brief || pane.height < 12 ? 1 : 3), 1, 0), &sides);
+	draw_side(app, &sides, BEFORE, pane_take_left(&pane, pane.width / 2));
+	draw_side(app, &sides, AFTER, pane);
+}

@@ -1,0 +1,167 @@
+#include "warpstep/ui/app/files.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "warpstep/base/arith.h"
+#include "warpstep/base/file.h"
+#include "warpstep/ui/app/chrome.h"
+#include "warpstep/ui/app/state.h"
+#include "warpstep/ui/writer.h"
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+
+static bool write_pending(struct app *app)
+{
+	struct diagnostic problem;
+	bool written = file_write(app->files.path.bytes, &app->files.content, &problem);
+
+	if (written)
+		app_say(app, ROLE_GOOD, "Wrote %s.", app->files.path.bytes);
+	else
+		app_say(app, ROLE_ERROR, "%s", problem.text);
+	return written;
+}
+
+void files_overwrite(struct app *app)
+{
+	app->prompt = NULL;
+	write_pending(app);
+}
+
+static void draw_confirmation(struct app *app, struct pane *pane)
+{
+	pane_print(chrome_dock(app, pane, "Replace it?", 1), 0, 0, ROLE_WARNING, "There already is a file called %s",
+	           app->files.path.bytes);
+}
+
+static const struct layer confirmation = {.scope = SCOPE_CONFIRM, .modal = true, .draw = draw_confirmation};
+
+/* Writes files.content, but asks first if the path is taken. */
+static bool write_to(struct app *app, const char *path)
+{
+	const char *home = getenv("HOME");
+	struct stat existing;
+
+	if (!app->options.uses_files) {
+		app_say(app, ROLE_WARNING, "Only the interactive visualizer writes files.");
+		return true;
+	}
+	text_clear(&app->files.path);
+	if (home && strncmp(path, "~/", 2) == 0)
+		text_append(&app->files.path, "%s%s", home, path + 1);
+	else
+		text_append(&app->files.path, "%s", path);
+	if (lstat(app->files.path.bytes, &existing) != 0 || S_ISDIR(existing.st_mode))
+		return write_pending(app);
+	app->prompt = &confirmation;
+	return true;
+}
+
+static bool save(struct app *app, const char *path)
+{
+	struct diagnostic problem;
+
+	text_clear(&app->files.content);
+	if (load_write_scenario(&app->source, edits_overrides(&app->run->edits), &app->files.content, &problem))
+		return write_to(app, path);
+	app_say(app, ROLE_ERROR, "%s", problem.text);
+	return true;
+}
+
+void files_ask_save(struct app *app)
+{
+	prompt_open(app, (struct text_prompt){.title = "Save the scenario",
+	                                      .hint = "A name for the YAML file, which will hold your changes.",
+	                                      .suggestion = {"what-if.yaml"},
+	                                      .accept = save});
+}
+
+static bool export_frame(struct app *app, const char *path)
+{
+	const char *dot = strrchr(path, '.'), *ending = dot ? dot + 1 : "";
+	struct text *content = &app->files.content;
+
+	text_clear(content);
+	if (strcasecmp(ending, "svg") == 0) {
+		write_svg(app_draw(app), app->options.theme, content);
+	} else if (strcasecmp(ending, "ans") == 0 || strcasecmp(ending, "ansi") == 0) {
+		write_ansi(app_draw(app), app->options.theme, COLOURS_256, content);
+	} else if (strcasecmp(ending, "txt") == 0) {
+		write_text(app_draw(app), content);
+	} else {
+		app_say(app, ROLE_ERROR, "The name must end in .svg, .txt or .ansi, which chooses the format.");
+		return false;
+	}
+	return write_to(app, path);
+}
+
+void files_ask_export(struct app *app)
+{
+	struct text_prompt prompt = {.title = "Export this frame",
+	                             .hint = "A file name: .svg for a picture, .txt for text, .ansi for coloured text.",
+	                             .accept = export_frame};
+
+	app->travel.playing = false;
+	snprintf(prompt.suggestion.text, sizeof prompt.suggestion.text, "%s-%llu.svg", views[app->view].name,
+	         (unsigned long long)travel_now(app));
+	prompt_open(app, prompt);
+}
+
+bool files_watching(const struct app *app)
+{
+	return app->options.uses_files && app->run && app->source.is_file && S_ISREG(app->files.seen.st_mode);
+}
+
+void files_start_watching(struct app *app)
+{
+	app->files.broken = false;
+	if (!app->source.is_file || stat(app->source.name, &app->files.seen) != 0)
+		app->files.seen = (struct stat){0};
+}
+
+static bool same_version(const struct stat *a, const struct stat *b)
+{
+	return a->st_ino == b->st_ino && a->st_size == b->st_size && a->st_mtim.tv_sec == b->st_mtim.tv_sec &&
+	       a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
+}
+
+static void reload(struct app *app)
+{
+	struct diagnostic problem;
+	struct source source;
+
+	app->files.broken = !source_open(app->source.name, &source, &problem) || !app_reload(app, source, &problem);
+	if (app->files.broken)
+		app_say(app, ROLE_ERROR, "%s\nThis is still the last version that loaded.", problem.text);
+	else
+		app_say(app, ROLE_GOOD, "Reloaded %s%s.", app->source.name,
+		        app->what_if.undo_count ? ", with your live changes on top" : "");
+}
+
+bool files_watch(struct app *app, uint32_t milliseconds)
+{
+	struct files *files = &app->files;
+	struct stat now;
+
+	files->unwatched_ms += MIN(milliseconds, WATCH_INTERVAL_MS);
+	if (!files_watching(app) || files->unwatched_ms < WATCH_INTERVAL_MS)
+		return false;
+	files->unwatched_ms = 0;
+	/* Some editors take the file away for a moment while they save. */
+	if (stat(app->source.name, &now) != 0 || !S_ISREG(now.st_mode) || same_version(&now, &files->seen))
+		return false;
+	files->seen = now;
+	reload(app);
+	return true;
+}
+
+void files_free(struct files *files)
+{
+	text_free(&files->path);
+	text_free(&files->content);
+}

@@ -1,0 +1,112 @@
+#include "warpstep/ui/app/prompt.h"
+
+#include <string.h>
+
+#include "warpstep/load/value.h"
+#include "warpstep/ui/app/chrome.h"
+#include "warpstep/ui/app/state.h"
+#include "warpstep/ui/glyph.h"
+
+enum { TYPED_MAX_BYTES = 1024 };
+
+static void tell_layer(struct app *app)
+{
+	if (app_top_layer(app)->typed)
+		app_top_layer(app)->typed(app);
+}
+
+void typing_add(struct app *app, uint32_t character)
+{
+	if (app->typed.length < TYPED_MAX_BYTES)
+		glyph_write(character, &app->typed);
+	tell_layer(app);
+}
+
+void typing_erase(struct app *app)
+{
+	struct text *typed = &app->typed;
+	bool within_character = true;
+
+	while (typed->length > 0 && within_character) {
+		within_character = ((unsigned char)typed->bytes[--typed->length] & 0xc0) == 0x80;
+		typed->bytes[typed->length] = '\0';
+	}
+	tell_layer(app);
+}
+
+void typing_draw(const struct app *app, struct pane row, const char *suggestion)
+{
+	const char *shown = text_string(&app->typed);
+
+	while (*shown && text_columns(shown) >= row.width)
+		shown += glyph_read(shown).bytes;
+	int end = pane_text(row, 0, 0, ROLE_TEXT | STYLE_BOLD, shown);
+
+	pane_put(row, end, 0, ROLE_ACCENT, L'█');
+	if (app->typed.length == 0)
+		pane_text(row, end + 1, 0, ROLE_DIM, suggestion);
+}
+
+static void draw(struct app *app, struct pane *pane)
+{
+	struct pane dock = chrome_dock(app, pane, app->text_prompt.title, 2);
+
+	pane_text(dock, 0, 0, ROLE_DIM, app->text_prompt.hint);
+	pane_put(dock, 0, 1, ROLE_ACCENT, L'›');
+	typing_draw(app, pane_part(dock, 2, 1, dock.width - 2, 1), app->text_prompt.suggestion.text);
+}
+
+static const struct layer layer = {.scope = SCOPE_TYPING, .modal = true, .takes_text = true, .draw = draw};
+
+void prompt_open(struct app *app, struct text_prompt prompt)
+{
+	app->text_prompt = prompt;
+	app->prompt = &layer;
+	text_clear(&app->typed);
+}
+
+void prompt_accept(struct app *app)
+{
+	const char *answer = app->typed.length ? app->typed.bytes : app->text_prompt.suggestion.text;
+	const struct layer *asking = app->prompt;
+
+	app->prompt = NULL;
+	if (*answer && !app->text_prompt.accept(app, answer))
+		app->prompt = asking;
+	else
+		text_clear(&app->typed);
+}
+
+void prompt_cancel(struct app *app)
+{
+	app->prompt = NULL;
+	text_clear(&app->typed);
+}
+
+/* "1,412", "2 us", "+500" or "-20" */
+static bool go_to_cycle(struct app *app, const char *answer)
+{
+	const char *start = answer + strspn(answer, " ");
+	bool relative = *start == '+' || *start == '-';
+	struct value value = {"cycle", start + relative, .clock_mhz = app->run->scenario.gpu.clock_mhz};
+	uint64_t number = 0, now = travel_now(app);
+	struct diagnostic problem;
+
+	if (!value_u64(value, (struct bounds){QUANTITY_CYCLES, 0, TRAVEL_END}, &number, &problem)) {
+		app_say(app, ROLE_ERROR, "%s", problem.text);
+		return false;
+	}
+	bookmarks_note_departure(app);
+	if (*start == '-')
+		app_go_to(app, now > number ? now - number : 0);
+	else
+		app_go_to(app, relative ? now + number : number);
+	return true;
+}
+
+void prompt_for_cycle(struct app *app)
+{
+	prompt_open(app, (struct text_prompt){.title = "Go to cycle",
+	                                      .hint = "A cycle, or a distance from this one such as +500 or -20.",
+	                                      .accept = go_to_cycle});
+}
