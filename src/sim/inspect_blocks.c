@@ -69,6 +69,11 @@ struct sm_info sim_sm(const struct sim *sim, uint32_t index)
 	return info;
 }
 
+uint32_t sim_resident_slots(const struct sim *sim, uint32_t sm)
+{
+	return sim->sms[sm].block_slots;
+}
+
 uint32_t sim_saved_count(const struct sim *sim)
 {
 	return sim->saved_count;

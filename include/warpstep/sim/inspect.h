@@ -190,6 +190,8 @@ struct scheduler_info sim_scheduler(const struct sim *sim, uint32_t sm, uint32_t
 /* `slot` is below GPU_MAX_BLOCKS_PER_SM. */
 struct block_info sim_block(const struct sim *sim, uint32_t sm, uint32_t slot);
 struct sm_info sim_sm(const struct sim *sim, uint32_t sm);
+/* sm_info.block_slots alone, which is much cheaper. */
+uint32_t sim_resident_slots(const struct sim *sim, uint32_t sm);
 struct kernel_info sim_kernel(const struct sim *sim, uint32_t kernel);
 struct shortage sim_shortage(const struct sim *sim, uint32_t sm, uint32_t kernel);
 /* Under static placement, the blocks still waiting for this SM. Otherwise 0. */
