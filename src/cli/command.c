@@ -46,12 +46,36 @@ bool argument_number(const struct arguments *arguments, const char *flag, uint64
 	return true;
 }
 
+struct import_options cli_import_options(const struct arguments *arguments)
+{
+	return (struct import_options){argument_value(arguments, "--kernel"), argument_value(arguments, "--target"),
+	                               arguments->overrides};
+}
+
+void cli_warn(struct text *warnings)
+{
+	for (const char *line = text_string(warnings); *line; line += strcspn(line, "\n") + 1)
+		fprintf(stderr, "warning: %.*s\n", (int)strcspn(line, "\n"), line);
+	text_free(warnings);
+}
+
 bool cli_open_source(const struct arguments *arguments, struct source *source, struct diagnostic *problem)
 {
-	if (arguments->operand_count)
-		return source_open(arguments->operands[0], source, problem);
-	*source = source_stock();
-	return true;
+	const struct import_options options = cli_import_options(arguments);
+	struct text warnings = {0};
+
+	if (!arguments->operand_count) {
+		*source = source_stock();
+		return true;
+	}
+	if (!source_open(arguments->operands[0], source, problem))
+		return false;
+	const bool opened = import_if_recognised(source, &options, &warnings, problem);
+
+	cli_warn(&warnings);
+	if (!opened)
+		source_free(source);
+	return opened;
 }
 
 bool cli_load_scenario(const struct arguments *arguments, struct scenario *scenario, struct diagnostic *problem)

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "warpstep/base/diagnostic.h"
+#include "warpstep/load/import.h"
 #include "warpstep/load/load.h"
 
 enum exit_status {
@@ -68,7 +69,11 @@ const char *argument_value(const struct arguments *arguments, const char *flag);
 bool argument_number(const struct arguments *arguments, const char *flag, uint64_t least, uint64_t most,
                      uint64_t *number, struct diagnostic *problem);
 
-/* Opens the operand, or the stock scenario when there is none. Free it after a success. */
+struct import_options cli_import_options(const struct arguments *arguments);
+/* Prints lines that each end with a newline on standard error, and frees the text. */
+void cli_warn(struct text *warnings);
+
+/* Opens (or imports) the operand, or the stock scenario when there is none. Free it after a success. */
 bool cli_open_source(const struct arguments *arguments, struct source *source, struct diagnostic *problem);
 /* The same, loaded with the flags' overrides. */
 bool cli_load_scenario(const struct arguments *arguments, struct scenario *scenario, struct diagnostic *problem);

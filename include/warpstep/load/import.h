@@ -10,8 +10,8 @@
 enum { IMPORT_MAX_FILE_BYTES = 256 << 20 };
 
 struct import_options {
-	const char *kernel;         /* --kernel: a name, part of one, or a number from the list; NULL: the only one */
-	const char *target;         /* --target: "sm_86", among a compiler log's targets; NULL: by --gpu, or the only one */
+	const char *kernel; /* --kernel: a name, part of one, or a number from the list; NULL: the only one */
+	const char *target; /* --target: "sm_86", among a compiler log's targets; NULL: by --gpu, or the only one */
 	struct overrides overrides; /* the flags, which give what the files lack */
 };
 

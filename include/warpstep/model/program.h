@@ -50,6 +50,16 @@ enum op {
 	OP_END_WORK,   /* `target`: its OP_WORK */
 };
 
+/* Machine code that behaves unlike its op's usual form. */
+enum variant {
+	VARIANT_PLAIN,
+	VARIANT_CONSTANT,     /* OP_SHUFFLE: reads a constant or a special register, without the load/store unit */
+	VARIANT_TEXTURE,      /* a global access through the texture queue */
+	VARIANT_ASYNC_COPY,   /* OP_LOAD_GLOBAL: into shared memory, so no register waits for it */
+	VARIANT_ASYNC_COMMIT, /* OP_SIMPLE: closes a group of such copies */
+	VARIANT_ASYNC_WAIT,   /* OP_SIMPLE: holds the warp until at most `count.low` groups are in flight */
+};
+
 /* Operand names, as bits. */
 struct name_set {
 	uint64_t words[NAME_SET_WORDS];
@@ -72,22 +82,47 @@ struct condition {
 };
 
 struct access {
-	uint32_t bytes;          /* per thread: 1, 2, 4, 8 or 16 */
-	uint32_t sectors_x100;   /* mean per warp, times 100; 0: coalesced, so it follows from the active lanes */
-	uint32_t ways_x100;      /* shared: bank conflict. Atomics: lanes on the one contended address. 0: none */
-	uint32_t l1_hit, l2_hit; /* of RATE_ONE; l2_hit is a share of what missed L1 */
-	uint32_t stride;         /* bytes between the addresses of consecutive warps; 0: spread over all channels */
-	bool free;               /* a load that takes no issue slot, for textbook machines */
+	uint32_t bytes;           /* per thread: 1, 2, 4, 8 or 16 */
+	uint32_t sectors_x100;    /* mean per warp, times 100; 0: coalesced, so it follows from the active lanes */
+	uint32_t ways_x100;       /* shared: bank conflict. Atomics: lanes on the one contended address. 0: none */
+	uint32_t l1_hit, l2_hit;  /* of RATE_ONE; l2_hit is a share of what missed L1 */
+	uint32_t stride;          /* bytes between the addresses of consecutive warps; 0: spread over all channels */
+	uint32_t wavefronts_x100; /* global: mean passes through L1, times 100; 0: it follows from the sectors */
+	uint32_t idle;            /* of RATE_ONE: runs in which no lane's predicate holds, so nothing is accessed */
+	uint32_t overfetch;       /* of RATE_ONE: sectors that DRAM moves beyond those that missed L2 */
+	bool free;                /* a load that takes no issue slot, for textbook machines */
 };
 
-/* How often machine code took a branch, over the whole recorded launch. */
+/* A profile counts how often a branch was taken, but not by whom. The rule stands in for that. */
+enum branch_rule {
+	BRANCH_BY_WARP,  /* each warp draws for itself */
+	BRANCH_BY_RANK,  /* the lowest warps of each block go the rarer way */
+	BRANCH_BY_BLOCK, /* a block's warps go together, as a barrier lies on one way */
+	BRANCH_LOOP_EXIT,
+	BRANCH_CALL,
+	BRANCH_RETURN,
+};
+
+/* Counts are over the whole recorded launch. Every line of machine code has `executed`. */
 struct branch {
 	uint64_t executed, taken;
+	enum branch_rule rule;
+	bool indirect;      /* goes to `target` or a line chained to it, in proportion to their `executed` */
+	uint32_t next_case; /* on such a line: the next in the chain, or 0 */
+
+	/* BRANCH_LOOP_EXIT. A warp passes the loop's exits `tests` times in all, then leaves at the next that agrees.
+	 */
+	uint32_t loop;       /* its first line */
+	uint64_t tests_x256; /* the mean; each block rounds it up or down */
+	uint32_t agrees;     /* of RATE_ONE; the loop's most used exit always does */
+	bool leaves_if_taken;
 };
 
 struct instruction {
 	enum op op;
+	enum variant variant;
 	enum math_pipe pipe;
+	uint32_t work_pct; /* time on the pipe, against its usual instruction's; 0: the same */
 	struct name_set reads, writes;
 	uint32_t target;
 	uint32_t depth; /* enclosing repeat, if and work; an opener, its else and its end share one depth */

@@ -1,0 +1,61 @@
+/* A scenario being written: its keys, each with a note on where the value came from. */
+#ifndef WARPSTEP_LOAD_IMPORT_DRAFT_H
+#define WARPSTEP_LOAD_IMPORT_DRAFT_H
+
+#include "warpstep/base/text.h"
+#include "warpstep/load/import/profile.h"
+#include "warpstep/load/load.h"
+#include "warpstep/model/gpu.h"
+
+enum section { SECTION_TOP, SECTION_HARDWARE, SECTION_KERNEL, SECTION_MEASURED };
+
+struct draft_entry {
+	enum section section;
+	char *key; /* under `hardware`, perhaps with one dot: "latency.dram" */
+	char *value, *note;
+};
+
+struct draft {
+	const struct profile_launch *launch;
+	const char *file;
+	bool compiled; /* there is no profiler's report */
+	struct overrides overrides;
+	struct gpu gpu; /* once draft_gpu has run */
+	bool other_gpu; /* --gpu names another than the files do */
+
+	struct draft_entry *entries;
+	size_t entry_count;
+	struct text sass;
+	struct text *warnings;
+	struct diagnostic *problem;
+	bool failed; /* the first problem stays, and later steps may go on harmlessly */
+};
+
+/* Replaces an entry of the same key. `note` may be empty. */
+void draft_set(struct draft *draft, enum section section, const char *key, const char *note, const char *format, ...)
+	PRINTF_LIKE(5, 6);
+void draft_warn(struct draft *draft, const char *format, ...) PRINTF_LIKE(2, 3);
+void draft_fail(struct draft *draft, struct place place, const char *format, ...) PRINTF_LIKE(3, 4);
+/* The last value that a flag gives this key, or NULL. */
+const struct override *draft_flag(const struct draft *draft, const char *key);
+void draft_apply_flags(struct draft *draft);
+void draft_write(const struct draft *draft, struct text *yaml);
+void draft_free(struct draft *draft);
+
+/* Each returns false when the metric is absent, and also fails the draft when it cannot be read. */
+bool draft_number(struct draft *draft, uint32_t metric, struct printed_number *number);
+bool draft_count(struct draft *draft, uint32_t metric, uint32_t *count);
+bool draft_shape(struct draft *draft, uint32_t metric, struct dim3 *shape);
+double draft_value(struct draft *draft, uint32_t metric, double absent);
+
+/* The steps, in order. */
+void draft_gpu(struct draft *draft);
+void draft_kernel(struct draft *draft);
+void draft_measured(struct draft *draft);
+/* `listings` are the source pages' segments, of any launch. */
+void draft_code(struct draft *draft, const struct listing *const *listings, size_t count);
+
+/* Printable ASCII stays, and any other byte becomes '?'. */
+void append_printable(struct text *text, const char *string);
+
+#endif

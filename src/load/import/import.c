@@ -1,0 +1,259 @@
+#include "warpstep/load/import.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "warpstep/base/alloc.h"
+#include "warpstep/load/import/choose.h"
+#include "warpstep/load/import/draft.h"
+#include "warpstep/load/import/ncu.h"
+
+/* What all the files say of the chosen launch. */
+struct gathered {
+	struct profile *profiles; /* two for each file, as a report is exported twice */
+	size_t profile_count;
+	struct profile_launch launch;
+	const char *file; /* the first with a launch */
+	bool profiled;
+};
+
+static const char *after_bom(const struct text *content)
+{
+	const char *text = text_string(content);
+
+	return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
+}
+
+static bool is_compiler_log(const char *text)
+{
+	return strstr(text, "Compiling entry function '") || (strstr(text, "REG:") && strstr(text, " SHARED:")) ||
+	       (strstr(text, "Used ") && strstr(text, " registers") && !strstr(text, "Registers Per Thread"));
+}
+
+/* Leaves the profile empty when the text is none of the layouts. */
+static bool read_text(const char *text, struct profile *profile, struct diagnostic *problem)
+{
+	if (find_csv_header(text))
+		return read_profiler_csv(text, profile, problem);
+	char *copy = alloc_string(text);
+	bool read = is_compiler_log(text) && !strstr(text, "Section: ") ? read_compiler_log(copy, profile, problem)
+	                                                                : read_details_text(copy, profile, problem);
+
+	free(copy);
+	return read;
+}
+
+/* A scenario may quote a report in its comments or captions. */
+static bool has_kernels_key(const char *text)
+{
+	for (const char *next = text; (next = strpbrk(next, "kK")); next++) {
+		const char *before = next;
+
+		if (strncasecmp(next, "kernels", 7) != 0 || next[7 + strspn(next + 7, "\"' ")] != ':')
+			continue;
+		while (before > text && strchr("\"' ", before[-1]))
+			before--;
+		if (before == text || strchr("\r\n{,", before[-1]))
+			return true;
+	}
+	return false;
+}
+
+bool import_recognises(const struct text *content)
+{
+	struct profile profile = {0};
+	struct diagnostic problem;
+
+	if (ncu_is_report(content))
+		return true;
+	if (has_kernels_key(after_bom(content)))
+		return false;
+	bool recognised =
+		!read_text(after_bom(content), &profile, &problem) || profile.launch_count || profile.listing_count;
+
+	profile_free(&profile);
+	return recognised;
+}
+
+static bool refuse_unknown(const struct source *source, struct diagnostic *problem)
+{
+	const struct place place = {.file = source->name};
+	const char *text = text_string(&source->text);
+
+	if (strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0)
+		return diagnose(problem, place, "the file is UTF-16, as PowerShell's '>' writes; save it as UTF-8");
+	if (has_kernels_key(text))
+		return diagnose(problem, place, "this is a scenario already; open it with `warpstep FILE`");
+	return diagnose(problem, place,
+	                "found no kernel; import reads the output of `nvcc -Xptxas -v` (on standard error) or "
+	                "`cuobjdump -res-usage`, and Nsight Compute's reports and their details, raw and source pages");
+}
+
+/* Two files that disagree on a launch's name or shape are not of one launch. */
+static bool check_agreement(const struct gathered *all, const struct profile_launch *launch, const char *file,
+                            struct diagnostic *problem)
+{
+	static const enum ncu_metric fixed[] = {METRIC_GRID, METRIC_BLOCK, METRIC_REGISTERS};
+	const struct short_name old = short_name_of(all->launch.name), new = short_name_of(launch->name);
+
+	if (*old.text && *new.text && strcmp(old.text, new.text) != 0)
+		return diagnose(problem, (struct place){.file = file},
+		                "this describes %s, but %s describes %s; import one kernel at a time", new.text,
+		                all->file, old.text);
+	for (size_t i = 0; i < sizeof fixed / sizeof *fixed; i++) {
+		const struct reading *one = launch_find(&all->launch, fixed[i]), *other = launch_find(launch, fixed[i]);
+
+		if (one && other && strcmp(one->value, other->value) != 0)
+			return diagnose(problem, other->place, "%s is %s, but %s in %s; import one launch at a time",
+			                ncu_metric_name(fixed[i]), other->value, one->value, all->file);
+	}
+	return true;
+}
+
+static bool merge_launch(struct gathered *all, const struct profile *profile, size_t index, struct diagnostic *problem)
+{
+	const struct profile_launch *launch = &profile->launches[index];
+
+	if (all->file && !check_agreement(all, launch, profile->file, problem))
+		return false;
+	if (!all->file || !*all->launch.name) {
+		free(all->launch.name);
+		all->launch.name = alloc_string(launch->name);
+		all->file = profile->file;
+	}
+	all->profiled |= !profile->compiled;
+	for (size_t i = 0; i < launch->reading_count; i++) {
+		struct reading reading = launch->readings[i];
+
+		reading.marks = profile->marks;
+		launch_add(&all->launch, reading, reading.value, reading.unit);
+	}
+	return true;
+}
+
+static bool gather_file(struct gathered *all, const struct source *source, const struct import_options *options,
+                        struct diagnostic *problem)
+{
+	struct profile *profile = &all->profiles[all->profile_count], *code = profile + 1;
+	const bool is_report = ncu_is_report(&source->text);
+	struct text exported = {0};
+	size_t chosen = 0;
+
+	all->profile_count += 2;
+	profile->file = code->file = source->name;
+	bool read = (!is_report || ncu_export_raw(source, &exported, problem)) &&
+	            (has_kernels_key(after_bom(&source->text)) ||
+	             read_text(after_bom(is_report ? &exported : &source->text), profile, problem));
+
+	if (read && profile->launch_count)
+		read = choose_launch(profile, options, &chosen, problem) && merge_launch(all, profile, chosen, problem);
+	else if (read && !profile->listing_count)
+		read = refuse_unknown(source, problem);
+	text_clear(&exported);
+	if (read && is_report)
+		read = ncu_export_source(source, chosen, &exported, problem) &&
+		       read_text(text_string(&exported), code, problem);
+	text_free(&exported);
+	return read;
+}
+
+static void draft_listings(struct draft *draft, const struct gathered *all)
+{
+	const struct listing **listings = NULL;
+	size_t count = 0;
+
+	for (size_t i = 0; i < all->profile_count; i++) {
+		for (size_t j = 0; j < all->profiles[i].listing_count; j++) {
+			listings = alloc_grow(listings, count, sizeof(const struct listing *));
+			listings[count++] = &all->profiles[i].listings[j];
+		}
+	}
+	if (count)
+		draft_code(draft, listings, count);
+	free(listings);
+}
+
+/* Loads what was written, so that a bad flag or an impossible figure is refused now. */
+static bool check_loads(const struct draft *draft, const struct text *yaml)
+{
+	struct source source = source_from_string("the imported scenario", text_string(yaml));
+	struct scenario scenario = {0};
+	bool loads = load_scenario(&source, draft->overrides, &scenario, draft->problem);
+
+	scenario_free(&scenario);
+	source_free(&source);
+	return loads;
+}
+
+static bool write_scenario(struct draft *draft, const struct gathered *all, struct text *yaml)
+{
+	const struct short_name name = short_name_of(all->launch.name);
+	struct text written = {0};
+
+	draft_set(draft, SECTION_TOP, "version", "", "1");
+	draft_set(draft, SECTION_TOP, "title", "", "%s", "");
+	draft_set(draft, SECTION_KERNEL, "name", strcmp(name.text, all->launch.name) ? all->launch.name : "", "%s",
+	          *name.text ? name.text : "kernel");
+	draft_gpu(draft);
+	if (!draft->failed)
+		draft_kernel(draft);
+	draft_measured(draft);
+	if (!draft->failed)
+		draft_listings(draft, all);
+	draft_set(draft, SECTION_TOP, "title", "", "%s (%s)", *name.text ? name.text : "kernel",
+	          draft->sass.length ? "replay" : "illustrative timing");
+	draft_apply_flags(draft);
+	draft_write(draft, &written);
+	bool sound = !draft->failed && check_loads(draft, &written);
+
+	if (sound)
+		text_append_bytes(yaml, written.bytes, written.length);
+	text_free(&written);
+	return sound;
+}
+
+bool import_sources(const struct source *sources, size_t count, const struct import_options *options, struct text *yaml,
+                    struct text *warnings, struct diagnostic *problem)
+{
+	struct gathered all = {.profiles = alloc_zeroed(2 * count, sizeof *all.profiles)};
+	bool imported = true;
+
+	for (size_t i = 0; imported && i < count; i++)
+		imported = gather_file(&all, &sources[i], options, problem);
+	if (imported && !all.file)
+		imported = diagnose(problem, (struct place){.file = sources[0].name},
+		                    "the source page lacks the launch; import it together with the raw page, from "
+		                    "`ncu --import REPORT --page raw --csv --print-units base`");
+	if (imported) {
+		struct draft draft = {.launch = &all.launch,
+		                      .file = all.file,
+		                      .compiled = !all.profiled,
+		                      .overrides = options->overrides,
+		                      .warnings = warnings,
+		                      .problem = problem};
+
+		imported = write_scenario(&draft, &all, yaml);
+		draft_free(&draft);
+	}
+	while (all.profile_count)
+		profile_free(&all.profiles[--all.profile_count]);
+	free(all.profiles);
+	launch_free(&all.launch);
+	return imported;
+}
+
+bool import_if_recognised(struct source *source, const struct import_options *options, struct text *warnings,
+                          struct diagnostic *problem)
+{
+	struct text yaml = {0};
+
+	if (!import_recognises(&source->text))
+		return true;
+	if (!import_sources(source, 1, options, &yaml, warnings, problem))
+		return false;
+	text_free(&source->text);
+	source->text = yaml;
+	source->is_file = false; /* reading it again would give the report */
+	return true;
+}

@@ -1,0 +1,188 @@
+/* Names and units are those of Nsight Compute 2020.1 to 2026.1, and of Nsight Systems' tooltip for a kernel. */
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+#include "warpstep/base/arith.h"
+#include "warpstep/load/import/profile.h"
+#include "warpstep/model/warp_state.h"
+
+#define DEVICE(attribute) "device__attribute_" attribute
+#define L1_SECTORS(kind) "l1tex__t_sectors_pipe_" kind ".sum"
+#define STALL(id, label) \
+	{ \
+		{"smsp__average_warps_issue_stalled_" id "_per_issue_active.ratio", label}, true \
+	}
+#define STATE(state) [METRIC_FIRST_STATE + (state)]
+
+static const struct {
+	const char *names[3];
+	bool fractional;
+} metrics[] = {
+	[METRIC_GRID] = {{"grid"}},
+	[METRIC_BLOCK] = {{"block"}},
+	[METRIC_GRID_SIZE] = {{"launch__grid_size", "Grid Size"}},
+	[METRIC_BLOCK_SIZE] = {{"launch__block_size", "Block Size"}},
+	[METRIC_CLUSTER_SIZE] = {{"launch__cluster_size", "Cluster Size"}},
+	[METRIC_CLUSTER_X] = {{"launch__cluster_dim_x"}},
+	[METRIC_CLUSTER_Y] = {{"launch__cluster_dim_y"}},
+	[METRIC_CLUSTER_Z] = {{"launch__cluster_dim_z"}},
+	[METRIC_REGISTERS] = {{"launch__registers_per_thread", "Registers Per Thread"}},
+	[METRIC_STATIC_SHARED] = {{"launch__shared_mem_per_block_static", "Static Shared Memory Per Block",
+                                   "Static Shared Memory"}},
+	[METRIC_STATIC_WITH_RESERVED] = {{"cuobjdump's SHARED"}},
+	[METRIC_DYNAMIC_SHARED] = {{"launch__shared_mem_per_block_dynamic", "Dynamic Shared Memory Per Block",
+                                    "Dynamic Shared Memory"}},
+	[METRIC_CARVEOUT] = {{"launch__shared_mem_config_size", "Shared Memory Configuration Size",
+                              "Shared Memory executed"}},
+	[METRIC_BARRIERS] = {{"launch__barrier_count"}},
+	[METRIC_WAVES] = {{"launch__waves_per_multiprocessor", "Waves Per SM"}, true},
+	[METRIC_SPILL_STORES] = {{"ptxas's spill stores"}},
+
+	[METRIC_TARGET] = {{"CC"}},
+	[METRIC_MAJOR] = {{DEVICE("compute_capability_major")}},
+	[METRIC_MINOR] = {{DEVICE("compute_capability_minor")}},
+	[METRIC_GPU_NAME] = {{DEVICE("display_name")}},
+	[METRIC_SMS] = {{"launch__sm_count", "# SMs"}},
+	[METRIC_DEVICE_SMS] = {{DEVICE("multiprocessor_count")}},
+	[METRIC_WARPS_PER_SM] = {{DEVICE("max_warps_per_multiprocessor")}},
+	[METRIC_BLOCKS_PER_SM] = {{DEVICE("limits_max_cta_per_sm"), DEVICE("max_blocks_per_multiprocessor")}},
+	[METRIC_REGISTERS_PER_SM] = {{DEVICE("max_registers_per_multiprocessor")}},
+	[METRIC_REGISTERS_PER_BLOCK] = {{DEVICE("max_registers_per_block")}},
+	[METRIC_SHARED_PER_SM] = {{DEVICE("max_shared_memory_per_multiprocessor")}},
+	[METRIC_SHARED_OPT_IN] = {{DEVICE("max_shared_memory_per_block_optin")}},
+	[METRIC_SHARED_RESERVED] = {{DEVICE("reserved_shared_memory_per_block")}},
+	[METRIC_L2_BYTES] = {{DEVICE("l2_cache_size")}},
+	[METRIC_L2_SLICES] = {{DEVICE("l2s_count")}},
+	[METRIC_BUS_BITS] = {{DEVICE("global_memory_bus_width"), DEVICE("fb_bus_width")}},
+	[METRIC_MAX_SM_KHZ] = {{DEVICE("clock_rate")}},
+	[METRIC_MAX_DRAM_KHZ] = {{DEVICE("memory_clock_rate")}},
+	[METRIC_ECC] = {{DEVICE("ecc_enabled")}},
+	[METRIC_SM_HZ] = {{"gpc__cycles_elapsed.avg.per_second", "SM Frequency", "sm__cycles_elapsed.avg.per_second"},
+                          true},
+	[METRIC_L2_HZ] = {{"lts__cycles_elapsed.avg.per_second"}, true},
+	[METRIC_DRAM_HZ] = {{"dram__cycles_elapsed.avg.per_second", "DRAM Frequency", "Memory Frequency"}, true},
+
+	[METRIC_LOAD_SECTORS] = {{L1_SECTORS("lsu_mem_global_op_ld")}},
+	[METRIC_LOAD_HITS] = {{L1_SECTORS("lsu_mem_global_op_ld_lookup_hit")}},
+	[METRIC_LOCAL_SECTORS] = {{L1_SECTORS("lsu_mem_local_op_ld")}},
+	[METRIC_LOCAL_HITS] = {{L1_SECTORS("lsu_mem_local_op_ld_lookup_hit")}},
+	[METRIC_TEXTURE_SECTORS] = {{L1_SECTORS("tex_mem_texture")}},
+	[METRIC_TEXTURE_HITS] = {{L1_SECTORS("tex_mem_texture_lookup_hit")}},
+	[METRIC_TEXTURE_REQUESTS] = {{"smsp__inst_executed_op_texture.sum"}},
+	[METRIC_L2_READS] = {{"lts__t_sectors_srcunit_tex_op_read.sum"}},
+	[METRIC_L2_WRITES] = {{"lts__t_sectors_srcunit_tex_op_write.sum"}},
+	[METRIC_DRAM_READ_BYTES] = {{"dram__bytes_read.sum"}},
+	[METRIC_DRAM_WRITE_BYTES] = {{"dram__bytes_write.sum"}},
+	[METRIC_L1_HIT_PCT] = {{"l1tex__t_sector_hit_rate.pct", "L1/TEX Hit Rate", "L1 Hit Rate"}, true},
+	[METRIC_L2_HIT_PCT] = {{"lts__t_sector_hit_rate.pct", "L2 Hit Rate"}, true},
+
+	[METRIC_CYCLES] = {{"gpc__cycles_elapsed.max", "Elapsed Cycles"}},
+	[METRIC_DURATION] = {{"gpu__time_duration.sum", "Duration"}, true},
+	[METRIC_INSTRUCTIONS] = {{"smsp__inst_executed.sum", "Executed Instructions"}},
+	[METRIC_THEORETICAL_PCT] = {{"sm__maximum_warps_per_active_cycle_pct", "Theoretical Occupancy"}, true},
+	[METRIC_ACHIEVED_PCT] = {{"sm__warps_active.avg.pct_of_peak_sustained_active", "Achieved Occupancy"}, true},
+	[METRIC_ISSUE_PCT] = {{"smsp__issue_active.avg.pct_of_peak_sustained_active", "One or More Eligible"}, true},
+	[METRIC_LIMIT_BLOCKS] = {{"launch__occupancy_limit_blocks", "Block Limit SM"}},
+	[METRIC_LIMIT_WARPS] = {{"launch__occupancy_limit_warps", "Block Limit Warps"}},
+	[METRIC_LIMIT_REGISTERS] = {{"launch__occupancy_limit_registers", "Block Limit Registers"}},
+	[METRIC_LIMIT_SHARED] = {{"launch__occupancy_limit_shared_mem", "Block Limit Shared Mem"}},
+	[METRIC_LIMIT_BARRIERS] = {{"launch__occupancy_limit_barriers", "Block Limit Barriers"}},
+
+	STATE(WARP_SELECTED) = STALL("selected", "Selected"),
+	STATE(WARP_NOT_SELECTED) = STALL("not_selected", "Stall Not Selected"),
+	STATE(WARP_WAIT) = STALL("wait", "Stall Wait"),
+	STATE(WARP_SHORT_SCOREBOARD) = STALL("short_scoreboard", "Stall Short Scoreboard"),
+	STATE(WARP_LONG_SCOREBOARD) = STALL("long_scoreboard", "Stall Long Scoreboard"),
+	STATE(WARP_BARRIER) = STALL("barrier", "Stall Barrier"),
+	STATE(WARP_MATH_THROTTLE) = STALL("math_pipe_throttle", "Stall Math Pipe Throttle"),
+	STATE(WARP_MIO_THROTTLE) = STALL("mio_throttle", "Stall MIO Throttle"),
+	STATE(WARP_LG_THROTTLE) = STALL("lg_throttle", "Stall LG Throttle"),
+	STATE(WARP_TEX_THROTTLE) = STALL("tex_throttle", "Stall Tex Throttle"),
+	STATE(WARP_BRANCH_RESOLVING) = STALL("branch_resolving", "Stall Branch Resolving"),
+	STATE(WARP_MEMBAR) = STALL("membar", "Stall Membar"),
+	STATE(WARP_DRAIN) = STALL("drain", "Stall Drain"),
+	STATE(WARP_SLEEPING) = STALL("sleeping", "Stall Sleeping"),
+	STATE(WARP_STATE_COUNT) = STALL("no_instruction", "Stall No Instruction"),
+	STALL("imc_miss", "Stall IMC Miss"),
+	STALL("dispatch_stall", "Stall Dispatch Stall"),
+	STALL("gmma", "Stall GMMA"),
+	STALL("misc", "Stall Misc"),
+};
+
+uint32_t ncu_metric_count(void)
+{
+	return ARRAY_LENGTH(metrics);
+}
+
+const char *ncu_metric_name(uint32_t metric)
+{
+	return metrics[metric].names[1] && strchr(metrics[metric].names[1], ' ') ? metrics[metric].names[1]
+	                                                                         : metrics[metric].names[0];
+}
+
+bool ncu_metric_is_whole(uint32_t metric)
+{
+	return !metrics[metric].fractional;
+}
+
+size_t ncu_metric_prefix(const char *line, uint32_t *metric)
+{
+	size_t longest = 0;
+
+	for (uint32_t i = 0; i < ARRAY_LENGTH(metrics); i++) {
+		for (size_t alias = 0; alias < ARRAY_LENGTH(metrics[i].names) && metrics[i].names[alias]; alias++) {
+			const char *name = metrics[i].names[alias];
+
+			if (tolower((unsigned char)*line) != tolower((unsigned char)*name))
+				continue;
+			size_t length = strlen(name);
+
+			if (length > longest && strncasecmp(line, name, length) == 0 && strchr(" :", line[length])) {
+				longest = length;
+				*metric = i;
+			}
+		}
+	}
+	return longest;
+}
+
+bool ncu_metric_find(const char *name, uint32_t *metric)
+{
+	return *name && ncu_metric_prefix(name, metric) == strlen(name);
+}
+
+double unit_scale(const char *unit)
+{
+	/* The profiler's prefixes are decimal. A retyped "KB" stands for its Kbyte. */
+	static const struct {
+		const char *words;
+		double scale;
+	} units[] = {
+		{" % byte bytes b byte/block block blocks thread register/thread warp sm cycle inst sector hz "
+	         "cycle/second s second ",
+	         1},
+		{" kbyte kb kbyte/block kb/block khz cycle/msecond ", 1e3},
+		{" mbyte mb mhz cycle/usecond ", 1e6},
+		{" gbyte gb ghz cycle/nsecond ", 1e9},
+		{" tbyte ", 1e12},
+		{" kib kib/block ", 1024},
+		{" ms msecond ", 1e-3},
+		{" us \u00b5s \u03bcs usecond ", 1e-6},
+		{" ns nsecond ", 1e-9},
+	};
+	char word[24] = " ";
+	size_t length = strlen(unit);
+
+	if (length == 0)
+		return 1;
+	if (length > sizeof word - 3)
+		return 0;
+	for (size_t i = 0; i < length; i++)
+		word[i + 1] = (char)tolower((unsigned char)unit[i]);
+	word[length + 1] = ' ';
+	for (size_t i = 0; i < ARRAY_LENGTH(units); i++)
+		if (strstr(units[i].words, word))
+			return units[i].scale;
+	return 0;
+}

@@ -1,0 +1,186 @@
+/*
+ * A depth-first search numbers the lines. Then, from the innermost loop out, each target of a back edge absorbs those
+ * of its descendants that lead to the edge. So a rare path that the compiler moved out of line is not taken for a loop.
+ */
+#include <stdlib.h>
+
+#include "warpstep/base/alloc.h"
+#include "warpstep/base/arith.h"
+#include "warpstep/load/sass_flow.h"
+
+enum way { WAY_NEXT, WAY_TARGET, WAY_NEXT_CASE, WAY_COUNT };
+
+struct node {
+	uint32_t order, last_descendant; /* from 1; 0: not reached */
+	uint32_t next_way;
+	uint32_t first_entry; /* edges into the line are chained, each numbered line * WAY_COUNT + way + 1 */
+	uint32_t group;       /* towards the head of the outermost loop that has absorbed it so far */
+	bool is_head, ends;
+};
+
+struct graph {
+	struct program *program;
+	struct node *nodes; /* one more than the lines, for the end */
+	uint32_t *next_entry, *by_order, *work;
+	uint32_t reached;
+};
+
+/* A call is stepped over: its function is searched on its own. */
+static uint32_t successor(const struct program *program, uint32_t line, enum way way)
+{
+	const struct instruction *instruction = &program->code[line];
+	const struct branch *branch = &instruction->branch;
+	const bool chooses = instruction->op == OP_BRANCH && branch->rule != BRANCH_CALL;
+
+	if (way == WAY_NEXT)
+		return !chooses || branch->taken < branch->executed || !branch->taken ? line + 1 : SASS_NO_LINE;
+	if (way == WAY_TARGET)
+		return chooses && branch->taken ? instruction->target : SASS_NO_LINE;
+	return branch->next_case ? branch->next_case : SASS_NO_LINE;
+}
+
+static void search_from(struct graph *graph, uint32_t root)
+{
+	uint32_t depth = 0;
+
+	if (!graph->nodes[root].order)
+		graph->work[depth++] = root;
+	while (depth) {
+		const uint32_t line = graph->work[depth - 1];
+		struct node *node = &graph->nodes[line];
+
+		if (!node->order) {
+			node->order = ++graph->reached;
+			graph->by_order[node->order] = node->group = line;
+		}
+		if (line == graph->program->length || node->next_way == WAY_COUNT) {
+			node->last_descendant = graph->reached;
+			depth--;
+			continue;
+		}
+		const uint32_t edge = line * WAY_COUNT + node->next_way + 1;
+		const uint32_t next = successor(graph->program, line, (enum way)node->next_way++);
+
+		if (next == SASS_NO_LINE)
+			continue;
+		graph->next_entry[edge] = graph->nodes[next].first_entry;
+		graph->nodes[next].first_entry = edge;
+		if (!graph->nodes[next].order)
+			graph->work[depth++] = next;
+	}
+}
+
+static uint32_t group_of(struct graph *graph, uint32_t line)
+{
+	struct node *nodes = graph->nodes;
+
+	while (nodes[line].group != line)
+		line = nodes[line].group = nodes[nodes[line].group].group;
+	return line;
+}
+
+/* Leaves the head, its own lines and the heads of its inner loops in `work`, and returns how many. */
+static uint32_t absorb_body(struct graph *graph, uint32_t head)
+{
+	struct node *nodes = graph->nodes;
+	uint32_t count = 0;
+
+	graph->work[count++] = head;
+	for (uint32_t i = 0; i < count; i++) {
+		for (uint32_t edge = nodes[graph->work[i]].first_entry; edge; edge = graph->next_entry[edge]) {
+			const uint32_t from = group_of(graph, (edge - 1) / WAY_COUNT);
+
+			if (nodes[from].order < nodes[head].order || nodes[from].order > nodes[head].last_descendant)
+				continue;
+			nodes[head].is_head = true;
+			if (from != head) {
+				nodes[from].group = head;
+				graph->work[count++] = from;
+			}
+		}
+	}
+	return count;
+}
+
+static uint64_t leavings(const struct branch *branch)
+{
+	return branch->leaves_if_taken ? branch->taken : branch->executed - branch->taken;
+}
+
+static void mark_loop(struct graph *graph, uint32_t head)
+{
+	const uint32_t members = absorb_body(graph, head);
+	uint64_t tests = 0, left = 0, most = 0;
+	uint32_t exits = 0;
+
+	for (uint32_t i = 0; graph->nodes[head].is_head && i < members; i++) {
+		const uint32_t line = graph->work[i];
+		struct instruction *instruction = &graph->program->code[line];
+		struct branch *branch = &instruction->branch;
+
+		if (instruction->op != OP_BRANCH || branch->rule >= BRANCH_LOOP_EXIT || branch->indirect ||
+		    !branch->taken || branch->taken == branch->executed || (line != head && graph->nodes[line].is_head))
+			continue;
+		branch->leaves_if_taken = group_of(graph, instruction->target) != head;
+		if (!branch->leaves_if_taken && group_of(graph, line + 1) == head)
+			continue;
+		graph->work[exits++] = line;
+		tests += branch->executed;
+		left += leavings(branch);
+		most = MAX(most, leavings(branch));
+	}
+	for (uint32_t i = 0; i < exits; i++) {
+		struct branch *branch = &graph->program->code[graph->work[i]].branch;
+
+		branch->rule = BRANCH_LOOP_EXIT;
+		branch->loop = head;
+		branch->tests_x256 = (uint64_t)(256 * MIN(ratio(tests, left), (double)INT32_MAX) + 0.5);
+		branch->agrees = (uint32_t)MAX(RATE_ONE * ratio(leavings(branch), most), 1);
+	}
+}
+
+/* The last line of those from which no way leads to the end: a jump back, so the place to mend. */
+static uint32_t find_trap(struct graph *graph)
+{
+	uint32_t count = 0;
+
+	graph->work[count++] = graph->program->length;
+	for (uint32_t i = 0; i < count; i++) {
+		for (uint32_t edge = graph->nodes[graph->work[i]].first_entry; edge; edge = graph->next_entry[edge]) {
+			const uint32_t from = (edge - 1) / WAY_COUNT;
+
+			if (!graph->nodes[from].ends)
+				graph->work[count++] = from;
+			graph->nodes[from].ends = true;
+		}
+	}
+	for (uint32_t line = graph->program->length; line-- > 0;)
+		if (graph->nodes[line].order && !graph->nodes[line].ends)
+			return line;
+	return SASS_NO_LINE;
+}
+
+uint32_t sass_mark_loops(struct program *program)
+{
+	const size_t size = program->length + 2;
+	struct graph graph = {.program = program,
+	                      .nodes = alloc_zeroed(size, sizeof *graph.nodes),
+	                      .next_entry = alloc_zeroed(size * WAY_COUNT, sizeof *graph.next_entry),
+	                      .by_order = alloc_zeroed(size, sizeof *graph.by_order),
+	                      .work = alloc_zeroed(size, sizeof *graph.work)};
+
+	search_from(&graph, 0);
+	for (uint32_t i = 0; i < program->length; i++)
+		if (program->code[i].branch.rule == BRANCH_CALL && program->code[i].branch.taken)
+			search_from(&graph, program->code[i].target);
+	for (uint32_t order = graph.reached; order > 0; order--)
+		if (graph.by_order[order] < program->length)
+			mark_loop(&graph, graph.by_order[order]);
+	const uint32_t trap = find_trap(&graph);
+
+	free(graph.nodes);
+	free(graph.next_entry);
+	free(graph.by_order);
+	free(graph.work);
+	return trap;
+}
