@@ -22,7 +22,9 @@ const struct scenario_flag scenario_flags[] = {
          "hardware.rules",
          "textbook"},
 	{{"--seed", "N", "the seed of ranges, hit rates and memory latency", NULL}, "seed", NULL},
-	{{"--set", "KEY=VALUE", "any other key: hardware.sms=2, kernels.blur.at=500", NULL}, NULL, NULL},
+	{{"--set", "KEY=VALUE", "any other key: hardware.sms=2, kernels.blur.at=500", NULL}, "", NULL},
+	{{"--kernel", "NAME", "the kernel to take from compiler or profiler output", NULL}, NULL, NULL},
+	{{"--target", "ARCH", "the target to take from a compiler's log: sm_86", NULL}, NULL, NULL},
 	{{0}, NULL, NULL},
 };
 
@@ -39,6 +41,7 @@ static const struct {
 	[OPERANDS_GPU] = {"[GPU]", 0, 1},
 	[OPERANDS_RECORDING] = {"RECORDING", 1, 1},
 	[OPERANDS_LESSON] = {"LESSON", 1, 1},
+	[OPERANDS_KIND] = {"KIND", 1, 1},
 };
 
 const char *operands_usage(enum operands operands)
@@ -123,13 +126,13 @@ static bool record_flag(const struct flag *flag, char *value, struct arguments *
 
 	while (shared->flag.name && &shared->flag != flag)
 		shared++;
-	if (!shared->flag.name) {
+	if (!shared->key) {
 		arguments->flags[arguments->flag_count++] = (struct given_flag){flag->name, value ? value : ""};
 		return !value || !flag->choices || check_choice(flag, value, problem);
 	}
 	struct override change = {shared->key, value ? value : shared->setting, flag->name};
 
-	if (!shared->key) {
+	if (!*shared->key) {
 		char *equals = value ? strchr(value, '=') : NULL;
 
 		if (!equals || equals == value)

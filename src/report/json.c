@@ -30,6 +30,16 @@ json_t *json_warp_states(const double values[WARP_STATE_COUNT])
 	return states;
 }
 
+json_t *json_limiters(const struct occupancy *occupancy)
+{
+	json_t *ids = json_array();
+
+	for (enum resource resource = 0; resource < RESOURCE_COUNT; resource++)
+		if (occupancy_limited_by(occupancy, resource))
+			json_array_append_new(ids, json_string(resource_names[resource].id));
+	return ids;
+}
+
 json_t *json_launch_error(const struct gpu *gpu, const struct kernel *kernel)
 {
 	const enum launch_fault fault = occupancy_of(gpu, kernel).fault;

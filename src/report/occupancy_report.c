@@ -116,7 +116,7 @@ static json_t *json_kernel(const struct scenario *scenario, uint32_t index)
 	const struct kernel *kernel = &scenario->kernels[index];
 	const struct occupancy occupancy = occupancy_of(gpu, kernel);
 	const struct metrics metrics = metrics_of(scenario, index, NULL);
-	json_t *object = json_pack("{ss}", "name", kernel->name), *limits = json_object(), *limiters = json_array();
+	json_t *object = json_pack("{ss}", "name", kernel->name), *limits = json_object();
 	struct gpu textbook = *gpu;
 
 	textbook.rules = RULES_TEXTBOOK;
@@ -125,12 +125,10 @@ static json_t *json_kernel(const struct scenario *scenario, uint32_t index)
 
 		json_object_set_new(limits, resource_names[resource].id,
 		                    limit == OCCUPANCY_NO_LIMIT ? json_null() : json_integer(limit));
-		if (occupancy_limited_by(&occupancy, resource))
-			json_array_append_new(limiters, json_string(resource_names[resource].id));
 	}
 	json_set_metrics(object, &metrics, 0, METRIC_FIRST_SIMULATED);
 	json_object_set_new(object, "limits", limits);
-	json_object_set_new(object, "limited_by", limiters);
+	json_object_set_new(object, "limited_by", json_limiters(&occupancy));
 	json_object_set_new(object, "error", json_launch_error(gpu, kernel));
 	json_object_set_new(object, "textbook_blocks_per_sm",
 	                    json_integer(occupancy_of(&textbook, kernel).blocks_per_sm));

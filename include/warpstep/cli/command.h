@@ -32,6 +32,7 @@ enum operands {
 	OPERANDS_GPU,       /* [GPU] */
 	OPERANDS_RECORDING, /* RECORDING */
 	OPERANDS_LESSON,    /* LESSON */
+	OPERANDS_KIND,      /* KIND, of generated file */
 };
 
 struct given_flag {
@@ -58,7 +59,7 @@ struct command {
 
 /* Each is defined in the file of its name. */
 extern const struct command visualize_command, frame_command, occupancy_command, run_command, sweep_command,
-	check_command, handout_command, import_command, probe_command, list_command, gpus_command;
+	check_command, handout_command, import_command, probe_command, list_command, gpus_command, generate_command;
 
 /* Ended by NULL. */
 extern const struct command *const commands[];

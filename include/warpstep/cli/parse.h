@@ -4,7 +4,10 @@
 
 #include "warpstep/cli/command.h"
 
-/* A flag that overrides one key of the scenario. A switch gives it `setting`; --set names its own key. */
+/*
+ * A flag of every command that takes a scenario. It overrides `key`, which a switch sets to `setting`. The key is ""
+ * when the value names it, and NULL for a flag that is read with argument_value.
+ */
 struct scenario_flag {
 	struct flag flag;
 	const char *key, *setting;

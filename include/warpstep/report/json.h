@@ -15,6 +15,7 @@ json_t *json_metric(enum metric metric, double value);
 /* Sets the metrics from `first` up to but without `end`, by their ids. */
 void json_set_metrics(json_t *object, const struct metrics *metrics, enum metric first, enum metric end);
 json_t *json_warp_states(const double values[WARP_STATE_COUNT]);
+json_t *json_limiters(const struct occupancy *occupancy);
 /* null for a launch that works. */
 json_t *json_launch_error(const struct gpu *gpu, const struct kernel *kernel);
 json_t *json_gpu(const struct gpu *gpu);

@@ -1,0 +1,157 @@
+#include "warpstep/report/sweep.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "warpstep/base/alloc.h"
+#include "warpstep/report/run.h"
+
+size_t sweep_point_count(const struct sweep *sweep)
+{
+	return sweep->axes[0].count * (sweep->axis_count > 1 ? sweep->axes[1].count : 1);
+}
+
+const struct axis_value *sweep_value(const struct sweep *sweep, size_t point, size_t axis)
+{
+	const size_t stride = axis + 1 < sweep->axis_count ? sweep->axes[1].count : 1;
+
+	return &sweep->axes[axis].values[point / stride % sweep->axes[axis].count];
+}
+
+static bool key_names_kernel(const char *key, const struct scenario *scenario, uint32_t kernel)
+{
+	struct text by_name = {0}, by_number = {0};
+
+	text_append(&by_name, "kernels.%s.", scenario->kernels[kernel].name);
+	text_append(&by_number, "kernels.%u.", kernel);
+	const bool named = strncmp(key, by_name.bytes, by_name.length) == 0 ||
+	                   strncmp(key, by_number.bytes, by_number.length) == 0;
+
+	text_free(&by_name);
+	text_free(&by_number);
+	return named;
+}
+
+uint32_t sweep_kernel(const struct sweep *sweep)
+{
+	for (size_t axis = 0; axis < sweep->axis_count; axis++)
+		for (uint32_t kernel = 0; kernel < sweep->base->kernel_count; kernel++)
+			if (key_names_kernel(sweep->axes[axis].key, sweep->base, kernel))
+				return kernel;
+	return 0;
+}
+
+/* A child's grid stays, as the loader has checked its size. */
+static void keep_threads(const struct scenario *base, struct scenario *scenario)
+{
+	for (uint32_t i = 0; i < scenario->kernel_count; i++) {
+		struct kernel *kernel = &scenario->kernels[i];
+		const uint64_t block = dim3_volume(kernel->block), base_block = dim3_volume(base->kernels[i].block);
+		uint64_t threads = 0;
+
+		if (kernel->is_child || !block || block == base_block ||
+		    __builtin_mul_overflow(dim3_volume(kernel->grid), base_block, &threads))
+			continue;
+		const uint64_t blocks = round_up(divide_up(threads, block), MAX(kernel->cluster.x, 1));
+
+		kernel->grid = (struct dim3){(uint32_t)MIN(blocks, UINT32_MAX), 1, 1};
+	}
+}
+
+static bool load_point(const struct sweep *sweep, size_t point, struct scenario *scenario, struct diagnostic *problem)
+{
+	const size_t count = sweep->overrides.count + sweep->axis_count;
+	struct override *items = alloc_zeroed(count, sizeof *items);
+
+	for (size_t i = 0; i < sweep->overrides.count; i++)
+		items[i] = sweep->overrides.items[i];
+	for (size_t axis = 0; axis < sweep->axis_count; axis++)
+		items[sweep->overrides.count + axis] =
+			(struct override){sweep->axes[axis].key, sweep_value(sweep, point, axis)->setting, "--vary"};
+	const bool loaded = load_scenario(sweep->source, (struct overrides){items, count}, scenario, problem);
+
+	free(items);
+	if (loaded && sweep->keep_threads)
+		keep_threads(sweep->base, scenario);
+	return loaded;
+}
+
+static bool run_point(void *context, size_t index, struct monitor monitor)
+{
+	const struct sweep *sweep = context;
+	struct sweep_point *point = &sweep->points[index];
+	struct scenario scenario;
+	struct diagnostic problem;
+
+	if (!load_point(sweep, index, &scenario, &problem)) {
+		point->problem = alloc_zeroed(1, sizeof problem);
+		*point->problem = problem;
+		return false;
+	}
+	struct run *run = run_simulate(
+		&scenario,
+		(struct run_options){.seed = scenario.seed, .max_cycles = sweep->max_cycles, .monitor = monitor});
+	const bool complete = run->outcome == RUN_COMPLETE;
+	const uint32_t kernel = sweep_kernel(sweep);
+
+	point->status = sim_status(run->sim);
+	point->occupancy = occupancy_of(&scenario.gpu, &scenario.kernels[kernel]);
+	point->metrics = metrics_of(&scenario, kernel, run->sim);
+	for (uint32_t i = 0; i < scenario.kernel_count && !point->fault; i++)
+		point->fault = occupancy_of(&scenario.gpu, &scenario.kernels[i]).fault;
+	run_free(run);
+	scenario_free(&scenario);
+	return complete;
+}
+
+/* Tries each value once, so that a mistake in the last is not found an hour in. */
+static enum sweep_outcome check_values(const struct sweep *sweep, struct monitor monitor, struct diagnostic *problem)
+{
+	const size_t row = sweep->axes[sweep->axis_count - 1].count;
+
+	for (size_t point = 0; point < sweep_point_count(sweep); point += point < row ? 1 : row) {
+		struct scenario scenario;
+
+		if (!monitor_proceed(monitor, 0))
+			return SWEEP_INTERRUPTED;
+		if (!load_point(sweep, point, &scenario, problem))
+			return SWEEP_REFUSED;
+		scenario_free(&scenario);
+	}
+	return SWEEP_COMPLETE;
+}
+
+enum sweep_outcome sweep_run(struct sweep *sweep, struct monitor monitor, struct diagnostic *problem)
+{
+	const size_t count = sweep_point_count(sweep);
+
+	if (count > SWEEP_MAX_POINTS) {
+		diagnose(problem, (struct place){.file = "--vary"},
+		         "a sweep has at most %s points, and this has %s; take larger steps",
+		         format_count(SWEEP_MAX_POINTS).text, format_count(count).text);
+		return SWEEP_REFUSED;
+	}
+	const enum sweep_outcome checked = check_values(sweep, monitor, problem);
+
+	if (checked != SWEEP_COMPLETE)
+		return checked;
+	sweep->points = alloc_zeroed(count, sizeof *sweep->points);
+	if (batch_run(count, run_point, sweep, monitor))
+		return SWEEP_COMPLETE;
+	for (size_t i = 0; i < count; i++) {
+		if (sweep->points[i].problem) {
+			*problem = *sweep->points[i].problem;
+			return SWEEP_REFUSED;
+		}
+	}
+	return SWEEP_INTERRUPTED;
+}
+
+void sweep_free(struct sweep *sweep)
+{
+	for (size_t i = 0; sweep->points && i < sweep_point_count(sweep); i++)
+		free(sweep->points[i].problem);
+	free(sweep->points);
+	for (size_t axis = 0; axis < SWEEP_MAX_AXES; axis++)
+		axis_free(&sweep->axes[axis]);
+}
