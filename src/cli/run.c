@@ -103,7 +103,7 @@ static enum exit_status run_once(const struct scenario *scenario, const struct r
 	watch_end(&watch);
 	const enum exit_status status = report_run(run, request);
 
-	run_free(run);
+	run_release(run);
 	return status;
 }
 

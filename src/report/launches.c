@@ -47,7 +47,7 @@ static bool run_launch(void *context, size_t index, struct monitor monitor)
 		for (uint32_t kernel = 0; kernel < scenario->kernel_count; kernel++)
 			launch->placements[kernel] = placement_of(run, kernel);
 	}
-	run_free(run);
+	run_release(run);
 	return launch->outcome == RUN_COMPLETE;
 }
 
