@@ -26,8 +26,8 @@ struct app *app_create(struct app_options options)
 
 void app_free(struct app *app)
 {
-	run_free(app->run);
-	run_free(app->before);
+	take_free(app->take);
+	take_free(app->before);
 	source_free(&app->source);
 	what_if_forget(&app->what_if);
 	files_free(&app->files);
@@ -41,34 +41,34 @@ static void share_budget(struct app *app)
 {
 	size_t each = app->before ? HISTORY_BUDGET / 2 : HISTORY_BUDGET;
 
-	history_set_budget(app->run->history, each);
+	history_set_budget(app->take->history, each);
 	if (app->before)
 		history_set_budget(app->before->history, each);
 }
 
-void app_replace_run(struct app *app, struct run *run)
+void app_replace_take(struct app *app, struct take *take)
 {
-	run_free(app->run);
-	app->run = run;
-	app->context = app_context_of(app, run);
+	take_free(app->take);
+	app->take = take;
+	app->context = app_context_of(app, take);
 	for (uint32_t i = 0; i < app->bookmarks.count; i++)
 		app->bookmarks.marks[i].share = -1;
 	share_budget(app);
 }
 
-void app_replace_before(struct app *app, struct run *run)
+void app_replace_before(struct app *app, struct take *take)
 {
-	run_free(app->before);
-	app->before = run;
+	take_free(app->before);
+	app->before = take;
 	share_budget(app);
 }
 
-struct view_context app_context_of(const struct app *app, const struct run *run)
+struct view_context app_context_of(const struct app *app, const struct take *take)
 {
 	struct view_context context = app->context;
 
-	context.history = run->history;
-	context.selection = view_clamp_selection(&run->scenario, context.selection);
+	context.history = take->history;
+	context.selection = view_clamp_selection(&take->scenario, context.selection);
 	return context;
 }
 
@@ -83,10 +83,10 @@ bool app_open(struct app *app, struct source source, struct overrides overrides,
 	struct edits edits = {0};
 
 	edits_set_all(&edits, overrides);
-	struct run *run = run_create(&source, &edits, problem);
+	struct take *take = take_create(&source, &edits, problem);
 
 	edits_free(&edits);
-	if (!run) {
+	if (!take) {
 		source_free(&source);
 		return false;
 	}
@@ -97,7 +97,7 @@ bool app_open(struct app *app, struct source source, struct overrides overrides,
 	app->view = VIEW_GPU;
 	app->page = app->panel = app->prompt = NULL;
 	what_if_forget(&app->what_if);
-	app_replace_run(app, run);
+	app_replace_take(app, take);
 	app_replace_before(app, NULL);
 	files_start_watching(app);
 	return true;
@@ -105,23 +105,23 @@ bool app_open(struct app *app, struct source source, struct overrides overrides,
 
 bool app_reload(struct app *app, struct source source, struct diagnostic *problem)
 {
-	struct run *run = run_create(&source, &app->run->edits, problem);
+	struct take *take = take_create(&source, &app->take->edits, problem);
 
-	if (!run) {
+	if (!take) {
 		source_free(&source);
 		return false;
 	}
 	replace_source(app, source);
-	app_replace_run(app, run);
+	app_replace_take(app, take);
 	if (app->before)
-		app_replace_before(app, run_create(&source, &app->before->edits, problem));
+		app_replace_before(app, take_create(&source, &app->before->edits, problem));
 	travel_to(app, app->travel.cycle);
 	return true;
 }
 
 const struct scenario *app_scenario(const struct app *app)
 {
-	return &app->run->scenario;
+	return &app->take->scenario;
 }
 
 void app_show_view(struct app *app, enum view_id view)
@@ -131,7 +131,7 @@ void app_show_view(struct app *app, enum view_id view)
 
 void app_select(struct app *app, struct selection selection)
 {
-	app->context.selection = view_clamp_selection(&app->run->scenario, selection);
+	app->context.selection = view_clamp_selection(&app->take->scenario, selection);
 	app->context.state.code_line = 0;
 }
 
@@ -177,18 +177,18 @@ enum theme app_theme(const struct app *app)
 }
 
 /* The run whose totals are on show but not known yet, or NULL. */
-static struct run *run_to_scout(const struct app *app)
+static struct take *take_to_scout(const struct app *app)
 {
 	uint32_t slices = app->before ? COMPARE_SCOUT_SLICES : app->panel == &edit_panel ? EDIT_SCOUT_SLICES : 0;
 
-	if (app->run && run_wants_scouting(app->run, slices))
-		return app->run;
-	return app->before && run_outcome(app->run) && run_wants_scouting(app->before, slices) ? app->before : NULL;
+	if (app->take && take_wants_scouting(app->take, slices))
+		return app->take;
+	return app->before && take_outcome(app->take) && take_wants_scouting(app->before, slices) ? app->before : NULL;
 }
 
 bool app_is_busy(const struct app *app)
 {
-	return app->travel.advance || run_to_scout(app);
+	return app->travel.advance || take_to_scout(app);
 }
 
 bool app_is_travelling(const struct app *app)
@@ -198,12 +198,12 @@ bool app_is_travelling(const struct app *app)
 
 void app_work(struct app *app)
 {
-	struct run *unknown = run_to_scout(app);
+	struct take *unknown = take_to_scout(app);
 
 	if (app->travel.advance)
 		app->travel.advance(app);
 	else if (unknown)
-		run_scout(unknown);
+		take_scout(unknown);
 }
 
 void app_settle(struct app *app)

@@ -51,16 +51,16 @@ static void append_status(const struct app *app, struct text *out)
 	else if (app->travel.advance)
 		text_append(out, "running…");
 	else
-		text_append(out, "%s", words[travel_at_end(app) ? sim_status(run_sim(app->run)) : SIM_RUNNING]);
+		text_append(out, "%s", words[travel_at_end(app) ? sim_status(take_sim(app->take)) : SIM_RUNNING]);
 }
 
 void chrome_header(const struct app *app, struct pane row, const char *title)
 {
 	struct text clock = {0};
 
-	if (app->run)
+	if (app->take)
 		text_append(&clock, "cycle %s", format_count(travel_now(app)).text);
-	if (app->run && row.width >= 36) {
+	if (app->take && row.width >= 36) {
 		text_append(&clock, "  ");
 		append_status(app, &clock);
 	}
@@ -70,7 +70,7 @@ void chrome_header(const struct app *app, struct pane row, const char *title)
 
 static void draw_header(const struct app *app, struct pane row)
 {
-	const struct scenario *scenario = &app->run->scenario;
+	const struct scenario *scenario = &app->take->scenario;
 	struct text title = {0};
 
 	text_append(&title, "%s", scenario->title);
@@ -84,7 +84,7 @@ static void draw_header(const struct app *app, struct pane row)
 static void draw_tags(const struct app *app, struct pane row)
 {
 	const char *state = app->files.broken ? "file has an error" : app->what_if.undo_count ? "edited" : "";
-	const char *gpu = app->run->scenario.gpu.name;
+	const char *gpu = app->take->scenario.gpu.name;
 	int end = row.width - 1;
 
 	if (*state && text_columns(state) < end)

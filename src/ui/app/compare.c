@@ -12,7 +12,7 @@ enum { BEFORE, AFTER, SIDES };
 enum { LABEL_COLUMNS = 11 };
 
 struct sides {
-	const struct run *runs[SIDES];
+	const struct take *takes[SIDES];
 	struct metrics metrics[SIDES];
 	bool whole; /* the figures are those of both runs at their ends, and not up to the clock */
 };
@@ -27,24 +27,24 @@ void compare_toggle(struct app *app)
 	} else if (!baseline) {
 		app_say(app, ROLE_WARNING, "There is nothing to compare with yet. Change something with e first.");
 	} else {
-		app_replace_before(app, run_create(&app->source, baseline, &problem));
+		app_replace_before(app, take_create(&app->source, baseline, &problem));
 		if (!app->before)
 			app_say(app, ROLE_ERROR, "%s", problem.text);
 	}
 	travel_to(app, app->travel.cycle);
 }
 
-/* Names the values in which `run` differs from `other`. */
-static void append_changes(const struct run *run, const struct run *other, struct text *out)
+/* Names the values in which `take` differs from `other`. */
+static void append_changes(const struct take *take, const struct take *other, struct text *out)
 {
 	const char *separator = ": ";
 
 	for (enum parameter parameter = 0; parameter < PARAMETER_COUNT; parameter++) {
 		const struct parameter_name *name = &parameter_names[parameter];
-		uint32_t kernels = name->of_kernel ? MIN(run->scenario.kernel_count, other->scenario.kernel_count) : 1;
+		uint32_t kernels = name->of_kernel ? MIN(take->scenario.kernel_count, other->scenario.kernel_count) : 1;
 
 		for (uint32_t kernel = 0; kernel < kernels; kernel++) {
-			struct label value = parameter_value(parameter, run, kernel, 0);
+			struct label value = parameter_value(parameter, take, kernel, 0);
 
 			if (strcmp(value.text, parameter_value(parameter, other, kernel, 0).text) == 0)
 				continue;
@@ -59,19 +59,19 @@ static void append_changes(const struct run *run, const struct run *other, struc
 
 static void draw_side(const struct app *app, const struct sides *sides, int side, struct pane pane)
 {
-	const struct run *run = sides->runs[side];
-	struct view_context context = app_context_of(app, run);
+	const struct take *take = sides->takes[side];
+	struct view_context context = app_context_of(app, take);
 	struct pane heading = pane_take_top(&pane, 1);
 	struct text words = {0};
 
 	pane_fill(heading, ROLE_BAR, ' ');
-	if (sim_status(run_sim(run)) == SIM_FINISHED) {
-		text_append(&words, " done at %s ", format_count(run_cycle(run)).text);
+	if (sim_status(take_sim(take)) == SIM_FINISHED) {
+		text_append(&words, " done at %s ", format_count(take_cycle(take)).text);
 		pane_text(pane_take_right(&heading, (int)words.length), 0, 0, ROLE_BAR | STYLE_BOLD, words.bytes);
 		text_clear(&words);
 	}
 	text_append(&words, "%s", side == BEFORE ? "Before" : "After");
-	append_changes(run, sides->runs[!side], &words);
+	append_changes(take, sides->takes[!side], &words);
 	pane_text(heading, 1, 0, ROLE_BAR | STYLE_BOLD, words.bytes);
 	context.quiet = true;
 	views[app->view].draw(&context, pane);
@@ -98,7 +98,7 @@ static void draw_metric(struct pane *row, const struct sides *sides, const char 
 
 static struct label ending_of(const struct sides *sides, int side)
 {
-	enum sim_status status = sim_status(run_outcome(sides->runs[side]));
+	enum sim_status status = sim_status(take_outcome(sides->takes[side]));
 
 	if (status == SIM_FINISHED)
 		return metric_format(METRIC_CYCLES, sides->metrics[side].values[METRIC_CYCLES]);
@@ -112,8 +112,8 @@ static void draw_time(struct pane *row, const struct sides *sides, bool brief)
 		return;
 	}
 	draw_pair(row, "cycles", ending_of(sides, BEFORE), ending_of(sides, AFTER));
-	if (sim_status(run_outcome(sides->runs[BEFORE])) != SIM_FINISHED ||
-	    sim_status(run_outcome(sides->runs[AFTER])) != SIM_FINISHED)
+	if (sim_status(take_outcome(sides->takes[BEFORE])) != SIM_FINISHED ||
+	    sim_status(take_outcome(sides->takes[AFTER])) != SIM_FINISHED)
 		return;
 	if (!brief)
 		draw_metric(row, sides, "", METRIC_SECONDS);
@@ -178,14 +178,14 @@ static void draw_differences(struct pane pane, const struct sides *sides)
 
 void compare_draw(const struct app *app, struct pane pane, bool brief)
 {
-	struct sides sides = {.runs = {app->before, app->run},
-	                      .whole = run_outcome(app->before) && run_outcome(app->run)};
+	struct sides sides = {.takes = {app->before, app->take},
+	                      .whole = take_outcome(app->before) && take_outcome(app->take)};
 
 	for (int side = BEFORE; side < SIDES; side++) {
-		const struct run *run = sides.runs[side];
+		const struct take *take = sides.takes[side];
 
-		sides.metrics[side] = metrics_of(&run->scenario, app_context_of(app, run).selection.kernel,
-		                                 sides.whole ? run_outcome(run) : run_sim(run));
+		sides.metrics[side] = metrics_of(&take->scenario, app_context_of(app, take).selection.kernel,
+		                                 sides.whole ? take_outcome(take) : take_sim(take));
 	}
 	draw_differences(pane_inset(pane_take_bottom(&pane, brief || pane.height < 12 ? 1 : 3), 1, 0), &sides);
 	draw_side(app, &sides, BEFORE, pane_take_left(&pane, pane.width / 2));

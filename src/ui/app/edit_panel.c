@@ -24,7 +24,7 @@ static bool apply(struct app *app, const char *value)
 	const struct parameter_name *name = &parameter_names[app->what_if.parameter];
 	struct text key = {0};
 
-	if (name->of_kernel && app->run->scenario.kernel_count > 1)
+	if (name->of_kernel && app->take->scenario.kernel_count > 1)
 		text_append(&key, "kernels.%u.", chosen_kernel(app));
 	text_append(&key, "%s", name->key);
 	bool applied = what_if_change(app, (struct override){key.bytes, value, name->label});
@@ -35,7 +35,7 @@ static bool apply(struct app *app, const char *value)
 
 static void draw_parameter(const struct app *app, enum parameter parameter, struct pane cell, int label_width)
 {
-	struct label value = parameter_value(parameter, app->run, chosen_kernel(app), 0);
+	struct label value = parameter_value(parameter, app->take, chosen_kernel(app), 0);
 	bool chosen = parameter == app->what_if.parameter;
 
 	chrome_mark(cell, CLICK_PARAMETER, parameter);
@@ -80,9 +80,9 @@ static void draw_parameters(const struct app *app, struct pane pane)
 /* What the present values lead to, in one line. */
 static void draw_result(const struct app *app, struct pane row)
 {
-	const struct scenario *scenario = &app->run->scenario;
+	const struct scenario *scenario = &app->take->scenario;
 	struct occupancy occupancy = occupancy_of(&scenario->gpu, &scenario->kernels[chosen_kernel(app)]);
-	const struct sim *outcome = run_outcome(app->run);
+	const struct sim *outcome = take_outcome(app->take);
 	struct text line = {0};
 
 	if (occupancy.fault != FAULT_NONE) {
@@ -106,7 +106,7 @@ static void draw_result(const struct app *app, struct pane row)
 
 static void draw(struct app *app, struct pane *pane)
 {
-	const struct scenario *scenario = &app->run->scenario;
+	const struct scenario *scenario = &app->take->scenario;
 	struct text title = {0};
 
 	text_append(&title, "What if");
@@ -149,7 +149,7 @@ void edit_panel_choose(struct app *app, int parameter)
 
 void edit_panel_choose_kernel(struct app *app, int direction)
 {
-	int count = (int)app->run->scenario.kernel_count;
+	int count = (int)app->take->scenario.kernel_count;
 
 	app->context.selection.kernel = (uint32_t)(((int)chosen_kernel(app) + direction + count) % count);
 	app->what_if.same_parameter = false;
@@ -158,8 +158,8 @@ void edit_panel_choose_kernel(struct app *app, int direction)
 void edit_panel_nudge(struct app *app, int direction)
 {
 	enum parameter parameter = app->what_if.parameter;
-	struct label now = parameter_value(parameter, app->run, chosen_kernel(app), 0);
-	struct label next = parameter_value(parameter, app->run, chosen_kernel(app), direction);
+	struct label now = parameter_value(parameter, app->take, chosen_kernel(app), 0);
+	struct label next = parameter_value(parameter, app->take, chosen_kernel(app), direction);
 
 	if (strcmp(now.text, next.text) == 0)
 		app_say(app, ROLE_WARNING, "The arrows go no %s. Type a value to go beyond.",

@@ -67,7 +67,7 @@ static bool save(struct app *app, const char *path)
 	struct diagnostic problem;
 
 	text_clear(&app->files.content);
-	if (load_write_scenario(&app->source, edits_overrides(&app->run->edits), &app->files.content, &problem))
+	if (load_write_scenario(&app->source, edits_overrides(&app->take->edits), &app->files.content, &problem))
 		return write_to(app, path);
 	app_say(app, ROLE_ERROR, "%s", problem.text);
 	return true;
@@ -114,7 +114,7 @@ void files_ask_export(struct app *app)
 
 bool files_watching(const struct app *app)
 {
-	return app->options.uses_files && app->run && app->source.is_file && S_ISREG(app->files.seen.st_mode);
+	return app->options.uses_files && app->take && app->source.is_file && S_ISREG(app->files.seen.st_mode);
 }
 
 void files_start_watching(struct app *app)

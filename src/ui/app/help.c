@@ -51,7 +51,7 @@ static int draw_content(const struct app *app, struct pane pane, int y)
 			ends[column], topic);
 	}
 	y = MAX(ends[0], ends[1]);
-	return app->run ? draw_view(pane, y, &views[app->view]) : y;
+	return app->take ? draw_view(pane, y, &views[app->view]) : y;
 }
 
 static void draw(struct app *app, struct pane *screen)

@@ -93,10 +93,10 @@ static struct label step_carveout(const struct gpu *gpu, const struct kernel *ke
 }
 
 /* The one that matches the edit which chose the GPU, or failing that its name, or its compute capability. */
-static size_t present_preset(const struct preset_list *list, const struct run *run)
+static size_t present_preset(const struct preset_list *list, const struct take *take)
 {
-	const struct gpu *gpu = &run->scenario.gpu;
-	const char *id = edits_value(&run->edits, "gpu");
+	const struct gpu *gpu = &take->scenario.gpu;
+	const char *id = edits_value(&take->edits, "gpu");
 	size_t best = 0;
 	int best_score = 0;
 
@@ -113,16 +113,16 @@ static size_t present_preset(const struct preset_list *list, const struct run *r
 	return best;
 }
 
-static struct label step_gpu(const struct run *run, int direction)
+static struct label step_gpu(const struct take *take, int direction)
 {
 	struct label label;
 
 	if (direction == 0) {
-		snprintf(label.text, sizeof label.text, "%s", run->scenario.gpu.name);
+		snprintf(label.text, sizeof label.text, "%s", take->scenario.gpu.name);
 		return label;
 	}
 	struct preset_list list = preset_list();
-	size_t next = (present_preset(&list, run) + (direction > 0 ? 1 : list.count - 1)) % list.count;
+	size_t next = (present_preset(&list, take) + (direction > 0 ? 1 : list.count - 1)) % list.count;
 
 	snprintf(label.text, sizeof label.text, "%s", list.items[next].id);
 	preset_list_free(&list);
@@ -148,10 +148,10 @@ static struct label step_hardware(enum parameter parameter, const struct gpu *gp
 	return label;
 }
 
-struct label parameter_value(enum parameter parameter, const struct run *run, uint32_t kernel_index, int direction)
+struct label parameter_value(enum parameter parameter, const struct take *take, uint32_t kernel_index, int direction)
 {
-	const struct gpu *gpu = &run->scenario.gpu;
-	const struct kernel *kernel = &run->scenario.kernels[kernel_index];
+	const struct gpu *gpu = &take->scenario.gpu;
+	const struct kernel *kernel = &take->scenario.kernels[kernel_index];
 	uint64_t shared_step = gpu->shared_per_sm >= 16 << 10 ? 1024 : 32;
 
 	switch (parameter) {
@@ -168,9 +168,9 @@ struct label parameter_value(enum parameter parameter, const struct run *run, ui
 	case PARAMETER_CARVEOUT:
 		return step_carveout(gpu, kernel, direction);
 	case PARAMETER_SEED:
-		return spell_number(climb((struct ladder){0, UINT64_MAX, 1, 0}, run->scenario.seed, direction));
+		return spell_number(climb((struct ladder){0, UINT64_MAX, 1, 0}, take->scenario.seed, direction));
 	case PARAMETER_GPU:
-		return step_gpu(run, direction);
+		return step_gpu(take, direction);
 	default:
 		return step_hardware(parameter, gpu, direction);
 	}

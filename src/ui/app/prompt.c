@@ -88,7 +88,7 @@ static bool go_to_cycle(struct app *app, const char *answer)
 {
 	const char *start = answer + strspn(answer, " ");
 	bool relative = *start == '+' || *start == '-';
-	struct value value = {"cycle", start + relative, .clock_mhz = app->run->scenario.gpu.clock_mhz};
+	struct value value = {"cycle", start + relative, .clock_mhz = app->take->scenario.gpu.clock_mhz};
 	uint64_t number = 0, now = travel_now(app);
 	struct diagnostic problem;
 

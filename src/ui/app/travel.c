@@ -10,30 +10,30 @@ static const uint32_t speeds[] = {1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000
 enum { USUAL_SPEED = 3 };
 
 /* The run that is still going, or went on longest. Events and the share of work are taken from it. */
-static struct run *leading_run(const struct app *app, int direction)
+static struct take *leading_take(const struct app *app, int direction)
 {
 	if (!app->before)
-		return app->run;
-	bool ended = direction > 0 ? sim_status(run_sim(app->run)) != SIM_RUNNING
-	                           : run_cycle(app->run) < run_cycle(app->before);
+		return app->take;
+	bool ended = direction > 0 ? sim_status(take_sim(app->take)) != SIM_RUNNING
+	                           : take_cycle(app->take) < take_cycle(app->before);
 
-	return ended && run_cycle(app->before) >= run_cycle(app->run) ? app->before : app->run;
+	return ended && take_cycle(app->before) >= take_cycle(app->take) ? app->before : app->take;
 }
 
 uint64_t travel_now(const struct app *app)
 {
-	return MAX(run_cycle(app->run), app->before ? run_cycle(app->before) : 0);
+	return MAX(take_cycle(app->take), app->before ? take_cycle(app->before) : 0);
 }
 
 bool travel_at_end(const struct app *app)
 {
-	return sim_status(run_sim(app->run)) != SIM_RUNNING &&
-	       (!app->before || sim_status(run_sim(app->before)) != SIM_RUNNING);
+	return sim_status(take_sim(app->take)) != SIM_RUNNING &&
+	       (!app->before || sim_status(take_sim(app->before)) != SIM_RUNNING);
 }
 
 static void seek(struct app *app)
 {
-	bool arrived = history_seek(app->run->history, app->travel.cycle, HISTORY_SLICE);
+	bool arrived = history_seek(app->take->history, app->travel.cycle, HISTORY_SLICE);
 
 	if (app->before && !history_seek(app->before->history, app->travel.cycle, HISTORY_SLICE))
 		arrived = false;
@@ -54,7 +54,7 @@ void travel_to(struct app *app, uint64_t cycle)
 {
 	app->travel.cycle = MIN(cycle, TRAVEL_END);
 	travel_begin(app, seek);
-	app->travel.is_short = cycle == travel_now(app) && (!app->before || cycle == run_cycle(app->before));
+	app->travel.is_short = cycle == travel_now(app) && (!app->before || cycle == take_cycle(app->before));
 }
 
 void travel_step(struct app *app, int cycles)
@@ -69,15 +69,15 @@ void travel_step(struct app *app, int cycles)
 void travel_stop(struct app *app)
 {
 	app->travel.playing = false;
-	travel_to(app, app->before ? MIN(run_cycle(app->run), run_cycle(app->before)) : travel_now(app));
+	travel_to(app, app->before ? MIN(take_cycle(app->take), take_cycle(app->before)) : travel_now(app));
 	app->travel.is_short = true;
 }
 
-static uint64_t last_event(const struct app *app, const struct run *run)
+static uint64_t last_event(const struct app *app, const struct take *take)
 {
-	struct view_context context = app_context_of(app, run);
+	struct view_context context = app_context_of(app, take);
 
-	return views[app->view].last_event(&context, run_sim(run));
+	return views[app->view].last_event(&context, take_sim(take));
 }
 
 struct event_search {
@@ -94,11 +94,11 @@ static bool is_event(const struct sim *sim, void *context)
 
 static void find_next_event(struct app *app)
 {
-	struct run *run = leading_run(app, +1);
-	struct event_search search = {&views[app->view], app_context_of(app, run)};
+	struct take *take = leading_take(app, +1);
+	struct event_search search = {&views[app->view], app_context_of(app, take)};
 
-	if (history_run_until(run->history, is_event, &search, HISTORY_SLICE))
-		travel_to(app, run_cycle(run));
+	if (history_run_until(take->history, is_event, &search, HISTORY_SLICE))
+		travel_to(app, take_cycle(take));
 }
 
 static void find_previous_event(struct app *app)
@@ -106,7 +106,7 @@ static void find_previous_event(struct app *app)
 	seek(app);
 	if (app->travel.advance)
 		return;
-	uint64_t event = last_event(app, leading_run(app, -1));
+	uint64_t event = last_event(app, leading_take(app, -1));
 
 	travel_to(app, event == SIM_NEVER ? 0 : event);
 }
@@ -120,14 +120,14 @@ void travel_to_event(struct app *app, int direction)
 
 uint64_t travel_length(const struct app *app)
 {
-	return MAX(app->run->short_length, app->before ? app->before->short_length : 0);
+	return MAX(app->take->short_length, app->before ? app->before->short_length : 0);
 }
 
 double travel_share(const struct app *app)
 {
 	if (travel_length(app) != SIM_NEVER)
 		return ratio(travel_now(app), travel_length(app));
-	return fmin(work_done(run_sim(app->run)), app->before ? work_done(run_sim(app->before)) : 1);
+	return fmin(work_done(take_sim(app->take)), app->before ? work_done(take_sim(app->before)) : 1);
 }
 
 /* The share of work is looked at on a fixed grid of cycles, so a point on the bar always leads to the same one. */

@@ -8,7 +8,7 @@
 static void draw_question(struct app *app, struct pane *pane)
 {
 	pane_print(chrome_dock(app, pane, "Run until", 1), 0, 0, ROLE_TEXT, "Run until %s does what?",
-	           subject_name(run_sim(app->run), view_subject(app->view, &app->context)).text);
+	           subject_name(take_sim(app->take), view_subject(app->view, &app->context)).text);
 }
 
 static const struct layer question = {.scope = SCOPE_UNTIL, .modal = true, .draw = draw_question};
@@ -63,9 +63,9 @@ static bool is_reached(const struct sim *sim, void *context)
 
 static void advance(struct app *app)
 {
-	const struct sim *sim = run_sim(app->run);
+	const struct sim *sim = take_sim(app->take);
 
-	if (!history_run_until(app->run->history, is_reached, &app->until, HISTORY_SLICE))
+	if (!history_run_until(app->take->history, is_reached, &app->until, HISTORY_SLICE))
 		return;
 	if (!app->until.happened)
 		app_say(app, ROLE_WARNING, "That did not happen before %s.",
@@ -75,7 +75,7 @@ static void advance(struct app *app)
 
 void until_start(struct app *app, enum until_event event)
 {
-	const struct sim *sim = run_sim(app->run);
+	const struct sim *sim = take_sim(app->take);
 	struct selection subject = view_subject(app->view, &app->context);
 	struct until until = {.event = event, .subject = subject, .block_slot = SIM_NONE, .warp_slots = UINT64_MAX};
 
@@ -84,7 +84,7 @@ void until_start(struct app *app, enum until_event event)
 	} else if (subject.kind == SELECT_SCHEDULER) {
 		until.warp_slots = 0;
 		for (uint32_t slot = subject.scheduler; slot < GPU_MAX_WARPS_PER_SM;
-		     slot += app->run->scenario.gpu.schedulers)
+		     slot += app->take->scenario.gpu.schedulers)
 			until.warp_slots |= bit(slot);
 	} else if (subject.kind == SELECT_WARP) {
 		struct warp_info warp = sim_warp(sim, subject.sm, subject.warp_slot);

@@ -14,31 +14,31 @@ static void remember(struct what_if *what_if, const struct edits *edits)
 	what_if->undo[what_if->undo_count++] = (struct undo){edits_copy(edits), !what_if->visit_has_changes};
 }
 
-static struct run *load_or_say(struct app *app, const struct edits *edits)
+static struct take *load_or_say(struct app *app, const struct edits *edits)
 {
 	struct diagnostic problem;
-	struct run *run = run_create(&app->source, edits, &problem);
+	struct take *take = take_create(&app->source, edits, &problem);
 
-	if (!run)
+	if (!take)
 		app_say(app, ROLE_ERROR, "%s", problem.text);
-	return run;
+	return take;
 }
 
 bool what_if_change(struct app *app, struct override override)
 {
 	struct what_if *what_if = &app->what_if;
-	struct edits edits = edits_copy(&app->run->edits);
+	struct edits edits = edits_copy(&app->take->edits);
 
 	edits_set(&edits, override);
-	struct run *run = load_or_say(app, &edits);
+	struct take *take = load_or_say(app, &edits);
 
 	edits_free(&edits);
-	if (!run)
+	if (!take)
 		return false;
 	if (!what_if->same_parameter)
-		remember(what_if, &app->run->edits);
+		remember(what_if, &app->take->edits);
 	what_if->same_parameter = what_if->visit_has_changes = true;
-	app_replace_run(app, run);
+	app_replace_take(app, take);
 	travel_to(app, app->travel.cycle);
 	return true;
 }
@@ -52,16 +52,16 @@ void what_if_undo(struct app *app)
 		return;
 	}
 	struct undo *last = &what_if->undo[what_if->undo_count - 1];
-	struct run *run = load_or_say(app, &last->edits);
+	struct take *take = load_or_say(app, &last->edits);
 
-	if (!run)
+	if (!take)
 		return;
 	what_if->same_parameter = false;
 	what_if->visit_has_changes &= !last->first_of_visit;
 	edits_free(&last->edits);
 	what_if->undo_count--;
-	app_replace_run(app, run);
-	if (app->before && edits_equal(&app->before->edits, &run->edits))
+	app_replace_take(app, take);
+	if (app->before && edits_equal(&app->before->edits, &take->edits))
 		app_replace_before(app, NULL);
 	travel_to(app, app->travel.cycle);
 }

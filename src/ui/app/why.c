@@ -32,7 +32,7 @@ struct label subject_name(const struct sim *sim, struct selection subject)
 
 static struct jump explain_subject(const struct app *app, struct text *out)
 {
-	return explain(run_sim(app->run), view_subject(app->view, &app->context), DETAIL_FULL, out);
+	return explain(take_sim(app->take), view_subject(app->view, &app->context), DETAIL_FULL, out);
 }
 
 static void draw(struct app *app, struct pane *pane)
@@ -41,7 +41,7 @@ static void draw(struct app *app, struct pane *pane)
 	struct jump jump = explain_subject(app, &words);
 	int rows = text_rows(text_string(&words), pane->width - 2) + jump.offered;
 
-	text_append(&title, "Why: %s", subject_name(run_sim(app->run), view_subject(app->view, &app->context)).text);
+	text_append(&title, "Why: %s", subject_name(take_sim(app->take), view_subject(app->view, &app->context)).text);
 	struct pane dock = chrome_dock(app, pane, title.bytes, MAX(rows, MIN(USUAL_ROWS, pane->height / 3)));
 
 	if (jump.offered) {

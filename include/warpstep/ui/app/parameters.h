@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 #include "warpstep/base/format.h"
-#include "warpstep/ui/app/run.h"
+#include "warpstep/ui/app/take.h"
 
 enum parameter {
 	PARAMETER_BLOCK,
@@ -33,6 +33,6 @@ struct parameter_name {
 extern const struct parameter_name parameter_names[PARAMETER_COUNT];
 
 /* Spelled as in a file: the present value for `direction` 0, the next above it for 1, and below it for -1. */
-struct label parameter_value(enum parameter parameter, const struct run *run, uint32_t kernel_index, int direction);
+struct label parameter_value(enum parameter parameter, const struct take *take, uint32_t kernel_index, int direction);
 
 #endif

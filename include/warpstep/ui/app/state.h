@@ -7,7 +7,7 @@
 #include "warpstep/ui/app/files.h"
 #include "warpstep/ui/app/layer.h"
 #include "warpstep/ui/app/prompt.h"
-#include "warpstep/ui/app/run.h"
+#include "warpstep/ui/app/take.h"
 #include "warpstep/ui/app/travel.h"
 #include "warpstep/ui/app/until.h"
 #include "warpstep/ui/app/what_if.h"
@@ -17,10 +17,10 @@ struct app {
 	bool has_quit;
 
 	struct source source;
-	struct run *run;    /* NULL until a scenario is opened */
-	struct run *before; /* the other side of a comparison, or NULL */
+	struct take *take;   /* NULL until a scenario is opened */
+	struct take *before; /* the other side of a comparison, or NULL */
 	enum view_id view;
-	struct view_context context; /* of `run` */
+	struct view_context context; /* of `take` */
 
 	/* Each may be NULL. Keys go to the first that is open. */
 	const struct layer *page;   /* covers the screen */
@@ -54,10 +54,10 @@ void app_show_page(struct app *app, const struct layer *page);
 
 /* Takes over a new version of the source, and keeps the place and the edits. After a failure nothing has changed. */
 bool app_reload(struct app *app, struct source source, struct diagnostic *problem);
-/* Each takes `run` over and frees the one that it replaces. Neither moves in time. */
-void app_replace_run(struct app *app, struct run *run);
-void app_replace_before(struct app *app, struct run *run);
+/* Each takes `take` over and frees the one that it replaces. Neither moves in time. */
+void app_replace_take(struct app *app, struct take *take);
+void app_replace_before(struct app *app, struct take *take);
 /* The app's selection and view state, fitted to one of its runs. */
-struct view_context app_context_of(const struct app *app, const struct run *run);
+struct view_context app_context_of(const struct app *app, const struct take *take);
 
 #endif
