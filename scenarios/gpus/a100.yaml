@@ -19,3 +19,6 @@ figures:
     hardware:
       memory.channels: 40
       memory.l2_bytes_per_cycle: 3616
+  - source: fitted to the gpu-stream measurements of github.com/RRZE-HPC/gpu-benches
+    hardware:
+      memory.efficiency: 93%

@@ -15,3 +15,6 @@ figures:
     hardware:
       memory.channels: 40
       memory.l2_bytes_per_cycle: 2904
+  - source: fitted to the gpu-stream measurements of github.com/RRZE-HPC/gpu-benches
+    hardware:
+      memory.efficiency: 99%

@@ -12,3 +12,6 @@ figures:
       gpcs: 12
       memory.channels: 12
       memory.l2_bytes_per_cycle: 864
+  - source: fitted to the gpu-stream measurements of github.com/RRZE-HPC/gpu-benches
+    hardware:
+      memory.efficiency: 98%

@@ -12,3 +12,6 @@ figures:
   - source: assumed
     hardware:
       latency.dram_spread: 81
+  - source: fitted to the gpu-stream measurements of github.com/RRZE-HPC/gpu-benches
+    hardware:
+      overhead.block_swap: 520

@@ -16,7 +16,6 @@ figures:
     hardware:
       latency.tensor: 25
       latency.l2: 262
-      latency.dram: 466
   - source: measured on Ampere, github.com/burtscher/SyncPerformance (second-hand)
     hardware:
       latency.shuffle: 25
@@ -28,4 +27,8 @@ figures:
   - source: assumed
     hardware:
       latency.sfu: 18
-      latency.dram_spread: 70
+  - source: fitted to the gpu-stream measurements of github.com/RRZE-HPC/gpu-benches
+    hardware:
+      latency.dram: 550
+      latency.dram_spread: 82
+      overhead.block_swap: 355

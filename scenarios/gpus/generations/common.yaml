@@ -6,17 +6,14 @@ figures:
       warp_policy: gto
       active_warps: 4
       shared_resize: when_empty
-      latency.dram_load: 60
       latency.store: 20
       latency.branch: 6
-      memory.efficiency: 92%
       memory.turnaround: 8%
       memory.channel_bytes: 256
       memory.backlog: 1000
       memory.atomic_interval: 2
       overhead.launch: 2000
       overhead.dispatch: 1
-      overhead.block_swap: 330
       overhead.child_launch: 5000
       overhead.kernel_gap: 1.2 us
       fp64_shared: false
@@ -38,3 +35,8 @@ figures:
   - source: measured by Bakita and Anderson, RTAS 2024
     hardware:
       time_slice: 2 ms
+  - source: fitted to the gpu-stream measurements of github.com/RRZE-HPC/gpu-benches
+    hardware:
+      latency.dram_load: 32
+      overhead.block_swap: 345
+      memory.efficiency: 95%

@@ -20,9 +20,12 @@ figures:
       latency.shared: 29
       latency.l1: 41
       latency.l2: 263
-      latency.dram: 479
   - source: assumed
     hardware:
       throughput.tensor: 32
       latency.sfu: 20
-      latency.dram_spread: 72
+  - source: fitted to the gpu-stream measurements of github.com/RRZE-HPC/gpu-benches
+    hardware:
+      latency.dram: 620
+      latency.dram_spread: 93
+      overhead.block_swap: 425

@@ -24,13 +24,13 @@ figures:
       latency.shared: 19
       latency.l1: 28
       latency.l2: 193
-  - source: measured on Volta by Jia et al., arXiv 1804.06826 (second-hand)
-    hardware:
-      latency.dram: 375
   - source: assumed
     hardware:
       sms_per_tpc: 2
       priority_levels: 6
       fp64_shared: false
       memory.sm_bytes_per_cycle: 64
-      latency.dram_spread: 56
+  - source: fitted to the gpu-stream measurements of github.com/RRZE-HPC/gpu-benches
+    hardware:
+      latency.dram: 430
+      latency.dram_spread: 64
