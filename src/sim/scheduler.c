@@ -243,6 +243,8 @@ void scheduler_dismiss(struct sim *sim, struct seat seat, enum warp_phase phase)
 
 	if (phase == WARP_INACTIVE)
 		withdraw(sim, seat, now);
+	else
+		seat.warp->cause = CAUSE_NONE;
 	change_active_warps(sm, sm->active_warps - 1, now);
 	policy_remove_from_ages(scheduler, seat.slot);
 	scheduler->active &= others;

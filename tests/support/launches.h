@@ -1,0 +1,26 @@
+/* Running scenarios in tests, and random ones to run. */
+#ifndef WARPSTEP_TESTS_LAUNCHES_H
+#define WARPSTEP_TESTS_LAUNCHES_H
+
+#include "warpstep/base/text.h"
+#include "warpstep/sim/inspect.h"
+
+/* A simulator at cycle 0, and every stay of a block that has ended so far. */
+struct trial {
+	struct scenario scenario;
+	struct sim *sim;
+	struct block_span *spans;
+	uint32_t span_count;
+};
+
+struct trial *trial_start(const char *yaml_format, ...) PRINTF_LIKE(1, 2);
+/* Runs to the end, which must be SIM_FINISHED, and returns its cycle. */
+uint64_t trial_finish(struct trial *trial);
+void trial_free(struct trial *trial);
+/* The first stay of a block. */
+struct block_span trial_span(const struct trial *trial, uint32_t kernel, uint64_t block);
+
+/* Appends a small scenario that draws on every feature. Some deadlock, and a few fail to launch. */
+void random_scenario(uint64_t seed, struct text *yaml);
+
+#endif
