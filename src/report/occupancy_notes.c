@@ -140,18 +140,18 @@ void occupancy_note_arithmetic(const struct gpu *gpu, const struct kernel *kerne
 		text_append(out, "%s", kernel->barriers ? "not a limit on this GPU" : "none are used");
 }
 
-/* "8 registers fewer (32)", "3.2 KiB less shared memory (24,576 B)" */
+/* "8 fewer registers (32 in all)", "4 KiB less shared memory (24 KiB in all)" */
 static void add_change(struct prose_list *list, enum resource resource, uint32_t from, uint32_t to)
 {
 	const uint32_t distance = MAX(from, to) - MIN(from, to);
 
 	if (resource == RESOURCE_SHARED)
-		prose_list_add(list, "%s %s shared memory (%s)", format_bytes(distance).text,
+		prose_list_add(list, "%s %s shared memory (%s in all)", format_bytes(distance).text,
 		               to < from ? "less" : "more", exact_bytes(to).text);
 	else
-		prose_list_add(list, "%s %s (%s)",
-		               format_plural(distance, resource == RESOURCE_REGISTERS ? "register" : "barrier").text,
-		               to < from ? "fewer" : "more", format_count(to).text);
+		prose_list_add(list, "%s %s %s%s (%s in all)", format_count(distance).text,
+		               to < from ? "fewer" : "more", resource == RESOURCE_REGISTERS ? "register" : "barrier",
+		               distance == 1 ? "" : "s", format_count(to).text);
 }
 
 /* Every limit that binds must give way, so the changes are needed together. */

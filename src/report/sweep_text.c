@@ -132,6 +132,9 @@ void sweep_text(const struct sweep *sweep, bool unicode, struct text *out)
 
 	report_heading(sweep->base, out);
 	report_launch(&sweep->base->kernels[sweep_kernel(sweep)], out);
+	text_append(out, "  Varying %s%s%s%s.\n", sweep->axes[0].key, last_axis ? " and " : "",
+	            last_axis ? sweep->axes[1].key : "",
+	            sweep->keep_threads ? ", with the same number of threads" : "");
 	for (size_t point = 0; point < sweep_point_count(sweep); point++) {
 		if (point % sweep->axes[last_axis].count == 0) {
 			text_append(out, "\n");
