@@ -149,7 +149,6 @@ static void set_access(const struct sass_parts *parts, const double values[FIGUR
 
 	if (parts->known->traits & TRAIT_GENERIC && values[SECTORS] < 0 && values[WAVEFRONTS] >= 0)
 		instruction->op += OP_LOAD_SHARED - OP_LOAD_GLOBAL;
-	const bool shared = instruction->op >= OP_LOAD_SHARED;
 	double busy = 1;
 
 	for (enum figure figure = LANES; figure <= WAVEFRONTS; figure++)
@@ -158,12 +157,10 @@ static void set_access(const struct sass_parts *parts, const double values[FIGUR
 	access->idle = RATE_ONE - hundredths(100 * busy);
 	if (busy == 0)
 		return;
-	if (shared) {
-		access->ways_x100 = hundredths(MIN(values[WAVEFRONTS] / busy, figures[WAVEFRONTS].most));
-		return;
-	}
-	access->sectors_x100 = hundredths(MIN(values[SECTORS] / busy, figures[SECTORS].most));
 	access->wavefronts_x100 = hundredths(MIN(values[WAVEFRONTS] / busy, figures[WAVEFRONTS].most));
+	if (instruction->op >= OP_LOAD_SHARED)
+		return;
+	access->sectors_x100 = hundredths(MIN(values[SECTORS] / busy, figures[SECTORS].most));
 	access->ways_x100 = hundredths(values[WAYS]);
 	access->l1_hit = hundredths(values[L1]);
 	access->l2_hit = hundredths(values[L2]);

@@ -46,8 +46,8 @@ static const struct opcode opcodes[] = {
          "UTMACMDFLUSH UTMAPF UBLKPF UTCBAR UTCCP UTCSHIFT UTCATOMSWS UVIRTCOUNT UMEMSETS BPT ",
          .op = OP_SIMPLE, .traits = TRAIT_NO_RESULT},
 	{" BSYNC WARPSYNC ", .op = OP_SIMPLE, .traits = TRAIT_NO_RESULT, .flow = FLOW_RECONVERGE},
-	{" LDGDEPBAR ", .op = OP_SIMPLE, .traits = TRAIT_NO_RESULT, .variant = VARIANT_ASYNC_COMMIT},
-	{" DEPBAR ", .op = OP_SIMPLE, .traits = TRAIT_NO_RESULT, .variant = VARIANT_ASYNC_WAIT},
+	{" LDGDEPBAR ", .op = OP_FENCE, .traits = TRAIT_NO_RESULT, .variant = VARIANT_ASYNC_COMMIT},
+	{" DEPBAR ", .op = OP_FENCE, .traits = TRAIT_NO_RESULT, .variant = VARIANT_ASYNC_WAIT},
 
 	{" S2R S2UR LDC LDTM ", .op = OP_SHUFFLE, .variant = VARIANT_CONSTANT},
 	{" STTM ", .op = OP_SHUFFLE, .traits = TRAIT_NO_RESULT, .variant = VARIANT_CONSTANT},

@@ -5,6 +5,7 @@
 
 #include "warpstep/base/alloc.h"
 #include "warpstep/base/arith.h"
+#include "warpstep/sim/replay.h"
 
 /* Results that one warp can have outstanding. Past this it waits for the earliest. */
 enum { MOST_PENDING_WRITES = 32 };
@@ -18,8 +19,9 @@ static uint64_t fold(const struct name_set *set)
 	return folded;
 }
 
-static void decode_math(const struct gpu *gpu, enum math_pipe pipe, struct step *step)
+static void decode_math(const struct gpu *gpu, const struct instruction *instruction, struct step *step)
 {
+	const enum math_pipe pipe = instruction->pipe;
 	bool shared_unit = pipe == MATH_FP64 && gpu->fp64_shared;
 	uint32_t lanes = WARP_LANES * (shared_unit ? 1 : gpu->schedulers);
 
@@ -27,13 +29,17 @@ static void decode_math(const struct gpu *gpu, enum math_pipe pipe, struct step 
 	step->latency = gpu->latency.math[pipe];
 	step->interval = (lanes << FINE_BITS) / gpu->throughput[pipe];
 	step->result_state = shared_unit || pipe == MATH_SFU ? WARP_SHORT_SCOREBOARD : WARP_WAIT;
+	if (instruction->work_pct) {
+		step->interval = (uint32_t)MIN((uint64_t)step->interval * instruction->work_pct / 100, UINT32_MAX);
+		step->latency = MAX(step->latency, step->interval >> FINE_BITS);
+	}
 }
 
 static void decode_unit(const struct gpu *gpu, const struct instruction *instruction, struct step *step)
 {
 	switch (instruction->op) {
 	case OP_MATH:
-		decode_math(gpu, instruction->pipe, step);
+		decode_math(gpu, instruction, step);
 		break;
 	case OP_SHUFFLE:
 	case OP_LOAD_SHARED:
@@ -46,7 +52,7 @@ static void decode_unit(const struct gpu *gpu, const struct instruction *instruc
 	case OP_LOAD_GLOBAL:
 	case OP_STORE_GLOBAL:
 	case OP_ATOMIC_GLOBAL:
-		step->port = PORT_LG_QUEUE;
+		step->port = instruction->variant == VARIANT_TEXTURE ? PORT_TEX_QUEUE : PORT_LG_QUEUE;
 		step->result_state = WARP_LONG_SCOREBOARD;
 		break;
 	default:
@@ -56,38 +62,20 @@ static void decode_unit(const struct gpu *gpu, const struct instruction *instruc
 	}
 }
 
-static bool is_loop_branch(const struct program *program, uint32_t pc)
+/* Integer multiplies run on the FMA pipe. Only where FP32 has a second one do the two not compete. */
+static void share_fma_pipe(const struct gpu *gpu, struct step *step)
 {
-	return program->code[pc].op == OP_BRANCH && program->code[pc].target <= pc;
-}
-
-/* A backward branch counts its trips in a frame above those of the loops inside it. */
-static void assign_branch_frames(const struct program *program, struct step *steps)
-{
-	for (uint32_t pc = 0; pc < program->length; pc++) {
-		if (!is_loop_branch(program, pc))
-			continue;
-		uint32_t frame = 0;
-
-		for (uint32_t inner = program->code[pc].target; inner < pc; inner++)
-			if (is_loop_branch(program, inner))
-				frame = MAX(frame, steps[inner].frame + 1U);
-		steps[pc].frame = frame < PROGRAM_MAX_DEPTH ? (uint8_t)frame : NO_FRAME;
-	}
+	if (step->port == MATH_IMAD && gpu->throughput[MATH_FP32] == gpu->throughput[MATH_IMAD])
+		step->port = MATH_FP32;
 }
 
 static double machine_length(const struct program *program)
 {
-	double length = program->length;
+	double length = 0;
 
-	for (uint32_t pc = 0; pc < program->length; pc++) {
-		const struct instruction *branch = &program->code[pc];
-
-		if (is_loop_branch(program, pc))
-			length += (pc + 1 - branch->target) *
-			          ratio(branch->branch.taken, branch->branch.executed - branch->branch.taken);
-	}
-	return length;
+	for (uint32_t pc = 0; pc < program->length; pc++)
+		length += ratio(program->code[pc].branch.executed, program->code[0].branch.executed);
+	return MAX(length, 1);
 }
 
 static double mean(struct range range)
@@ -156,13 +144,16 @@ void plan_decode(struct plan *plan, uint32_t kernel)
 			.many_names = program->name_count > 64,
 		};
 		decode_unit(&plan->gpu, instruction, &steps[pc]);
+		if (program->machine_code)
+			share_fma_pipe(&plan->gpu, &steps[pc]);
 		if (op == OP_IF || op == OP_ELSE || op == OP_REPEAT || op == OP_WORK)
 			openers[instruction->depth + 1] = (uint16_t)(first + pc);
 		producers += steps[pc].writes != 0;
 	}
 	steps[program->length] =
 		(struct step){.op = STEP_END, .port = PORT_NONE, .opener = NO_STEP, .reads = UINT64_MAX};
-	assign_branch_frames(program, steps);
+	if (program->machine_code)
+		plan->frames = MAX(plan->frames, replay_frames(program));
 	assign_shares(program, &plan->shares[first]);
 	for (uint32_t pc = 0; pc < program->length; pc++)
 		if (steps[pc].frame != NO_FRAME)

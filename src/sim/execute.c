@@ -2,6 +2,7 @@
 
 #include "warpstep/sim/flow.h"
 #include "warpstep/sim/memory.h"
+#include "warpstep/sim/replay.h"
 #include "warpstep/sim/sync.h"
 #include "warpstep/sim/warp.h"
 
@@ -10,6 +11,8 @@ static void execute_queued(struct sim *sim, struct seat seat, const struct step 
 	struct warp *warp = seat.warp;
 	struct delivery delivery = memory_access(sim, seat);
 
+	if (step->source->variant == VARIANT_ASYNC_COPY)
+		replay_copy_started(sim, warp, delivery.due);
 	if (step->writes)
 		warp_expect(sim, warp, sim->gpu->cycle, delivery.due, delivery.level);
 	else
@@ -34,6 +37,20 @@ static void resolve_branch(struct sim *sim, struct seat seat, bool jumped)
 		warp_hold(sim, seat, CAUSE_BRANCH, WARP_BRANCH_RESOLVING, sim->gpu->cycle + 1 + latency);
 }
 
+static void execute_copy_group(struct sim *sim, struct seat seat, const struct instruction *instruction)
+{
+	uint64_t due = 0;
+
+	if (instruction->variant == VARIANT_ASYNC_COMMIT)
+		replay_commit_copies(sim, seat.warp);
+	else
+		due = replay_copies_due(sim, seat.warp, instruction->count.low);
+	if (due > sim->gpu->cycle)
+		warp_hold(sim, seat, CAUSE_ACCESSES, WARP_LONG_SCOREBOARD, due);
+	else
+		seat.warp->step++;
+}
+
 static void execute_control(struct sim *sim, struct seat seat, const struct step *step)
 {
 	switch (step->op) {
@@ -41,7 +58,7 @@ static void execute_control(struct sim *sim, struct seat seat, const struct step
 		resolve_branch(sim, seat, flow_if(sim, seat));
 		break;
 	case OP_BRANCH:
-		resolve_branch(sim, seat, flow_branch(sim, seat));
+		resolve_branch(sim, seat, replay_branch(sim, seat));
 		break;
 	case OP_EXIT:
 		flow_exit(sim, seat);
@@ -51,7 +68,10 @@ static void execute_control(struct sim *sim, struct seat seat, const struct step
 		          sim->gpu->cycle + flow_count(sim, block_of(sim, seat), step));
 		break;
 	case OP_FENCE:
-		execute_fence(sim, seat);
+		if (step->source->variant == VARIANT_PLAIN)
+			execute_fence(sim, seat);
+		else
+			execute_copy_group(sim, seat, step->source);
 		break;
 	default:
 		sync_execute(sim, seat);

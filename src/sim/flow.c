@@ -131,41 +131,6 @@ void flow_exit(struct sim *sim, struct seat seat)
 	skip_to_waiting_lanes(sim, seat);
 }
 
-/* `whole` divided by `parts`, rounded up or down at random so that the mean is exact. */
-static uint64_t dither(uint64_t whole, uint64_t parts, uint64_t random)
-{
-	return whole / parts + (random % parts < whole % parts);
-}
-
-/* A loop runs its mean number of trips, the same for all warps of a block. Other branches are drawn by their odds. */
-static bool takes_branch(struct sim *sim, struct seat seat, const struct step *step)
-{
-	struct branch counts = step->source->branch;
-
-	if (counts.taken == 0 || counts.taken >= counts.executed)
-		return counts.taken > 0;
-	if (step->frame == NO_FRAME)
-		return flow_random(sim, seat) % counts.executed < counts.taken;
-	uint32_t *trips = &frames_of(sim, seat.warp)[step->frame];
-
-	if (*trips == 0) {
-		uint64_t again = dither(counts.taken, counts.executed - counts.taken,
-		                        hash_mix(block_of(sim, seat)->key, seat.warp->step));
-
-		*trips = (uint32_t)MIN(again + 1, UINT32_MAX);
-	}
-	return --*trips > 0;
-}
-
-bool flow_branch(struct sim *sim, struct seat seat)
-{
-	const struct step *step = step_of(sim, seat.warp);
-	bool taken = takes_branch(sim, seat, step);
-
-	seat.warp->step = taken ? step->target : (uint16_t)(seat.warp->step + 1);
-	return taken;
-}
-
 static void start_free_load(struct sim *sim, struct seat seat, uint64_t from)
 {
 	uint64_t start = warp_operands_due(sim, seat.warp, from);

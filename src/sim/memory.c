@@ -42,9 +42,13 @@ static uint64_t book_unit(struct sim *sim, struct seat seat, uint32_t wavefronts
 
 static struct journey shared_journey(struct sim *sim, struct seat seat, const struct step *step)
 {
-	uint32_t ways_x100 = MAX(step->source->access.ways_x100, 100);
+	const struct access *access = &step->source->access;
+	uint32_t ways_x100 = MAX(access->wavefronts_x100 ? access->wavefronts_x100 : access->ways_x100, 100);
 	uint32_t ways = ways_x100 % 100 ? draw_hundredths(ways_x100, flow_random(sim, seat)) : ways_x100 / 100;
-	uint32_t wavefronts = ways * (uint32_t)MAX(divide_up(bytes_moved(seat, step->source), WAVEFRONT_BYTES), 1);
+	uint32_t wavefronts =
+		access->wavefronts_x100
+			? ways
+			: ways * (uint32_t)MAX(divide_up(bytes_moved(seat, step->source), WAVEFRONT_BYTES), 1);
 
 	return (struct journey){
 		.accepted = book_unit(sim, seat, wavefronts),
@@ -81,6 +85,9 @@ static void travel_on(struct sim *sim, struct seat seat, uint32_t sectors, uint6
 		further = book(&sim->gpu->atomic_free,
 		               to_fine(plan->gpu.memory.atomic_interval) * access->ways_x100 / 100, now);
 	} else if (!draw_hit(access->l2_hit, random >> 32)) {
+		sectors = access->overfetch
+		                  ? draw_hundredths(sectors * (RATE_ONE + access->overfetch) / 100, random >> 48)
+		                  : sectors;
 		further = dram_transfer(sim,
 		                        (struct dram_request){sectors, write, channel_of(sim, seat, access->stride)});
 		journey->level = LEVEL_DRAM;
@@ -98,6 +105,9 @@ static struct journey global_journey(struct sim *sim, struct seat seat, const st
 	uint32_t sectors = access->sectors_x100 ? draw_hundredths(access->sectors_x100, random)
 	                                        : (uint32_t)divide_up(bytes_moved(seat, step->source), SECTOR_BYTES);
 	uint32_t wavefronts = (uint32_t)MAX(divide_up(sectors * SECTOR_BYTES, WAVEFRONT_BYTES), 1);
+
+	if (access->wavefronts_x100)
+		wavefronts = MAX(wavefronts, draw_hundredths(access->wavefronts_x100, random));
 	struct journey journey = {
 		.accepted = book_unit(sim, seat, wavefronts),
 		.latency = sim->plan->gpu.latency.l1,
@@ -112,7 +122,13 @@ static struct journey global_journey(struct sim *sim, struct seat seat, const st
 
 static struct journey journey_of(struct sim *sim, struct seat seat, const struct step *step)
 {
-	if (step->port == PORT_LG_QUEUE)
+	const struct instruction *source = step->source;
+
+	if (source->variant == VARIANT_CONSTANT)
+		return (struct journey){.latency = step->latency};
+	if (source->access.idle && draw_hit(source->access.idle, hash_mix(flow_random(sim, seat), 1)))
+		return (struct journey){.accepted = book_unit(sim, seat, 1), .latency = 1};
+	if (step->op >= OP_LOAD_GLOBAL && step->op <= OP_ATOMIC_GLOBAL)
 		return global_journey(sim, seat, step);
 	if (step->port == PORT_MIO_QUEUE)
 		return shared_journey(sim, seat, step);

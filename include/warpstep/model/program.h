@@ -56,8 +56,8 @@ enum variant {
 	VARIANT_CONSTANT,     /* OP_SHUFFLE: reads a constant or a special register, without the load/store unit */
 	VARIANT_TEXTURE,      /* a global access through the texture queue */
 	VARIANT_ASYNC_COPY,   /* OP_LOAD_GLOBAL: into shared memory, so no register waits for it */
-	VARIANT_ASYNC_COMMIT, /* OP_SIMPLE: closes a group of such copies */
-	VARIANT_ASYNC_WAIT,   /* OP_SIMPLE: holds the warp until at most `count.low` groups are in flight */
+	VARIANT_ASYNC_COMMIT, /* OP_FENCE: closes a group of such copies */
+	VARIANT_ASYNC_WAIT,   /* OP_FENCE: holds the warp until at most `count.low` groups are in flight */
 };
 
 /* Operand names, as bits. */
@@ -87,7 +87,7 @@ struct access {
 	uint32_t ways_x100;       /* shared: bank conflict. Atomics: lanes on the one contended address. 0: none */
 	uint32_t l1_hit, l2_hit;  /* of RATE_ONE; l2_hit is a share of what missed L1 */
 	uint32_t stride;          /* bytes between the addresses of consecutive warps; 0: spread over all channels */
-	uint32_t wavefronts_x100; /* global: mean passes through L1, times 100; 0: it follows from the sectors */
+	uint32_t wavefronts_x100; /* mean passes through L1, times 100; 0: it follows from the rest */
 	uint32_t idle;            /* of RATE_ONE: runs in which no lane's predicate holds, so nothing is accessed */
 	uint32_t overfetch;       /* of RATE_ONE: sectors that DRAM moves beyond those that missed L2 */
 	bool free;                /* a load that takes no issue slot, for textbook machines */

@@ -1,4 +1,4 @@
-/* Where a warp goes next: loops, conditions, divergence and branches. Each function moves warp.step. */
+/* Where a warp goes next: loops, conditions and divergence. Each function moves warp.step. */
 #ifndef WARPSTEP_SIM_FLOW_H
 #define WARPSTEP_SIM_FLOW_H
 
@@ -8,9 +8,8 @@
 void flow_to_next_instruction(struct sim *sim, struct seat seat, uint64_t from);
 /* Leaves the bar, sleep, wait or work at which the warp was held. */
 void flow_past_hold(struct sim *sim, struct seat seat);
-/* These return whether the warp jumped. */
+/* Returns whether the warp jumped. */
 bool flow_if(struct sim *sim, struct seat seat);
-bool flow_branch(struct sim *sim, struct seat seat);
 void flow_exit(struct sim *sim, struct seat seat);
 
 /* The block's value of a step's range. Inside a work loop it belongs to the item. */

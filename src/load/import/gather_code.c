@@ -37,7 +37,8 @@ static bool holds(const struct listing *listing, uint64_t address)
 	       address <= listing->lines[listing->length - 1].address;
 }
 
-/* The kernel's own segment has its name, ends warps, and starts once for each warp of the launch. */
+/* The kernel's own segment has its name, ends warps, and starts once for each warp. The pages can spell one name
+ * differently. */
 static size_t find_own(struct draft *draft, const struct segment *segments, size_t count, double total)
 {
 	const struct short_name name = short_name_of(draft->launch->name);
@@ -49,10 +50,14 @@ static size_t find_own(struct draft *draft, const struct segment *segments, size
 	for (size_t i = 0; i < count; i++) {
 		const struct listing *listing = segments[i].listing;
 
+		const bool named =
+			!*name.text || !*listing->name || strcmp(short_name_of(listing->name).text, name.text) == 0;
+		const bool counted = listing->length && listing->lines[0].totals[CODE_RUNS] == warps;
+
 		if (!listing->length ||
-		    (*name.text && *listing->name && strcmp(short_name_of(listing->name).text, name.text) != 0))
+		    (!named && !(counted && fabs(segments[i].runs - total) <= TOTAL_TOLERANCE * total)))
 			continue;
-		double score = 4.0 * segments[i].exits + 2.0 * (listing->lines[0].totals[CODE_RUNS] == warps) +
+		double score = 8.0 * segments[i].exits + 4.0 * counted + 2.0 * named +
 		               1 / (1 + fabs(segments[i].runs - total) / MAX(total, 1));
 
 		if (score > best) {
