@@ -29,9 +29,13 @@ int legend_draw(const struct legend *legend, struct pane pane)
 	return y + 1;
 }
 
+int legend_rows(const struct legend *legend, struct pane pane)
+{
+	return MIN(legend_draw(legend, pane_part(pane, 0, 0, pane.width, 0)), pane.height / 6);
+}
+
 void legend_place(const struct legend *legend, struct pane *pane)
 {
-	int rows = legend_draw(legend, pane_part(*pane, 0, 0, pane->width, 0));
 
-	legend_draw(legend, pane_take_bottom(pane, MIN(rows, pane->height / 7)));
+	legend_draw(legend, pane_take_bottom(pane, legend_rows(legend, *pane)));
 }

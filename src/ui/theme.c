@@ -17,7 +17,7 @@ struct shades {
 static const struct shades palette[ROLE_COUNT] = {
 	[ROLE_TEXT] = {{253, 234}, {WHITE, BLACK}, false},
 	[ROLE_DIM] = {{247, 241}, {WHITE, BLACK}, false},
-	[ROLE_FAINT] = {{240, 249}, {BLUE, CYAN}, false},
+	[ROLE_FAINT] = {{241, 247}, {BLUE, CYAN}, false},
 	[ROLE_BORDER] = {{60, 103}, {BLUE, BLUE}, false},
 	[ROLE_TITLE] = {{231, 16}, {WHITE, BLACK}, true},
 	[ROLE_ACCENT] = {{81, 25}, {CYAN, BLUE}, true},

@@ -65,6 +65,14 @@ void widget_bar(struct pane pane, unsigned style, double fraction)
 	}
 }
 
+void widget_progress(struct pane pane, unsigned style, double fraction)
+{
+	int done = (int)lround(fraction * pane.width);
+
+	for (int x = 0; x < pane.width; x++)
+		pane_put(pane, x, 0, x < done ? style : ROLE_FAINT, x < done ? L'━' : L'─');
+}
+
 void widget_column(struct pane pane, int x, unsigned style, double fraction)
 {
 	int left = eighths_of(fraction, pane.height);

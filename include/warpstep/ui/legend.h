@@ -20,7 +20,9 @@ struct legend {
 void legend_add(struct legend *legend, uint32_t glyph, unsigned style, const char *meaning);
 /* Returns the rows that all the entries take. */
 int legend_draw(const struct legend *legend, struct pane pane);
-/* Draws it on rows cut from the bottom of `pane`. Where rows are scarce, the last entries are left out. */
+/* The rows that it may have of `pane`. Where rows are scarce, the last entries are left out. */
+int legend_rows(const struct legend *legend, struct pane pane);
+/* Draws it on those rows, cut from the bottom. */
 void legend_place(const struct legend *legend, struct pane *pane);
 
 #endif

@@ -12,6 +12,8 @@ struct pane widget_heavy_box(struct pane pane, unsigned border_style, const char
 int widget_rule(struct pane pane, int y, const char *title);
 /* Fills `fraction` of the pane's first row, in eighths of a cell. Anything above 0 shows. */
 void widget_bar(struct pane pane, unsigned style, double fraction);
+/* A thinner bar, for progress. */
+void widget_progress(struct pane pane, unsigned style, double fraction);
 /* Fills `fraction` of column `x` from the bottom, in the same way. */
 void widget_column(struct pane pane, int x, unsigned style, double fraction);
 

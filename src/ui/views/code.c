@@ -72,10 +72,9 @@ void code_view_draw(const struct view_context *context, struct pane pane)
 		text_free(&story);
 	}
 
-	struct pane key = pane_take_bottom(&pane, MIN(pane.width >= 76 ? 1 : 2, pane.height / 7));
-
-	draw_warp(&scene, pane_take_top(&pane, pane.height >= 6 ? 2 : 0));
-	legend_add_warps(&legend, listing_draw(&scene, pane) | warp_looks_on(&scene, scene.selection.sm));
+	legend_add_warps(&legend, warp_looks_on(&scene, scene.selection.sm));
 	legend_add(&legend, L'◆', ROLE_MEMORY | STYLE_BOLD, "awaited");
-	legend_draw(&legend, key);
+	legend_place(&legend, &pane);
+	draw_warp(&scene, pane_take_top(&pane, pane.height >= 6 ? 2 : 0));
+	listing_draw(&scene, pane);
 }

@@ -4,8 +4,6 @@
 #include "warpstep/ui/views/panels.h"
 #include "warpstep/ui/widgets.h"
 
-enum { WAVES_MIN_ROWS = 9 };
-
 static void draw_summary(const struct scene *scene, struct pane row)
 {
 	const struct gpu *gpu = scene->gpu;
@@ -49,10 +47,33 @@ static void draw_deadlock(const struct scene *scene, struct pane *pane)
 	text_free(&chain);
 }
 
+static void draw_machine(const struct scene *scene, struct pane pane)
+{
+	int queue = pane.height >= 6 ? MIN(queue_rows(scene), MAX(pane.height * 2 / 5, 3)) : 0;
+	int least_key = MIN(pane.width >= 76 ? 1 : 2, pane.height / 6);
+	struct tiling tiling = tiles_plan(scene, pane.width, pane.height - queue - least_key);
+	struct legend legend = {0};
+
+	/* A map of many idle SMs says nothing, so a finished run is shown whole. */
+	if (sim_status(scene->sim) == SIM_FINISHED && tiling.form >= TILE_STRIP) {
+		queue_draw(scene, pane_take_bottom(&pane, queue));
+		waves_draw(scene, pane);
+		return;
+	}
+	tiles_legend(scene, tiling, &legend);
+
+	int key = MIN(legend_rows(&legend, pane), pane.height - tiling.rows_used - queue);
+
+	tiles_draw(scene, tiling, pane_take_top(&pane, tiling.rows_used));
+	legend_draw(&legend, pane_take_top(&pane, key));
+	queue_draw(scene, pane_take_top(&pane, queue_rows(scene)));
+	if (pane.height >= 8 || !scene->context->quiet)
+		draw_run_so_far(scene, pane);
+}
+
 void gpu_view_draw(const struct view_context *context, struct pane pane)
 {
 	struct scene scene = scene_of(VIEW_GPU, context);
-	struct legend legend = {0};
 	struct text story = {0};
 
 	if (draw_launch_error(&scene, pane))
@@ -67,19 +88,5 @@ void gpu_view_draw(const struct view_context *context, struct pane pane)
 	}
 	draw_summary(&scene, pane_take_top(&pane, pane.height >= 6));
 
-	int queue = pane.height >= 6 ? MIN(queue_rows(&scene), MAX(pane.height * 2 / 5, 3)) : 0;
-	int legend_rows = MIN(pane.width >= 76 ? 1 : 2, pane.height / 7);
-
-	struct tiling tiling = tiles_plan(&scene, pane.width, pane.height - queue - legend_rows);
-	int spare = pane.height - queue - legend_rows - tiling.rows_used;
-	struct pane top = pane_take_top(&pane, tiling.rows_used + legend_rows);
-	struct pane key = pane_take_bottom(&top, legend_rows);
-
-	tiles_draw(&scene, tiling, top);
-	tiles_legend(&scene, tiling, &legend);
-	legend_draw(&legend, key);
-	queue_draw(&scene,
-	           pane_take_top(&pane, spare >= WAVES_MIN_ROWS ? queue : MIN(queue_rows(&scene), pane.height)));
-	if (spare >= WAVES_MIN_ROWS)
-		waves_draw(&scene, pane);
+	draw_machine(&scene, pane);
 }

@@ -58,7 +58,7 @@ static void plan_columns(struct listing *listing, int width)
 		comment = MAX(comment, (int)strlen(program->code[pc].comment));
 	}
 	listing->number = snprintf(NULL, 0, "%u", program->length) + 2;
-	listing->time = width >= 120 ? 28 : width >= 70 ? 15 : width >= 36 ? 7 : 0;
+	listing->time = width >= 120 ? 34 : width >= 70 ? 20 : width >= 36 ? 5 : 0;
 	listing->issued = width >= 110 ? 9 : 0;
 
 	int rest = width - listing->number - listing->time - listing->issued;
@@ -70,11 +70,25 @@ static void plan_columns(struct listing *listing, int width)
 	listing->here = rest - listing->code - listing->comment;
 }
 
-/* Names as many warps as fit, the selected one first, and counts the rest. */
+/* The first of `slots` in `state`; failing that, the nearest to issuing. */
+static uint32_t next_warp(const struct listing *listing, uint64_t slots, enum warp_state state)
+{
+	uint32_t best = lowest_bit(slots);
+
+	for_each_bit(slot, slots) {
+		if (listing->warps[slot].state == state)
+			return (uint32_t)slot;
+		best = listing->warps[slot].state < listing->warps[best].state ? (uint32_t)slot : best;
+	}
+	return best;
+}
+
+/* Names as many warps as fit, grouped by state and the selected one first, and counts the rest. */
 static void draw_warps_at(const struct listing *listing, struct pane cell, uint32_t pc)
 {
 	const struct scene *scene = listing->scene;
 	uint32_t slots = warp_slot_count(scene->gpu), first = scene->selection.warp_slot;
+	enum warp_state state = WARP_STATE_COUNT;
 	uint64_t here = 0;
 	int x = 0;
 
@@ -85,38 +99,42 @@ static void draw_warps_at(const struct listing *listing, struct pane cell, uint3
 			here |= bit(slot);
 	}
 	while (here) {
-		uint32_t slot = here & bit(first) ? first : lowest_bit(here);
+		uint32_t slot = here & bit(first) ? first : next_warp(listing, here, state);
+
 		const struct warp_info *warp = &listing->warps[slot];
 		struct label name = warp_name(warp->block_slot, warp->index);
-		int width = text_columns(name.text) + 1;
+		int width = text_columns(name.text), lead = warp->state == state ? 0 : 2;
 
-		if (x + width + (count_bits(here) > 1 ? 5 : 1) > cell.width) {
+		if (x + lead + width + (count_bits(here) > 1 ? 5 : 1) > cell.width) {
 			pane_print(cell, x, 0, ROLE_TEXT, "+%u", count_bits(here));
 			return;
 		}
+		state = warp->state;
+		if (lead)
+			pane_put(cell, x, 0, state_style(state) | STYLE_BOLD, state_glyph(state));
+		x += lead;
 		pane_text(cell, x, 0,
 		          slot == first ? ROLE_SELECTED
 		                        : block_style(scene, warp->kernel, warp->block_slot) | STYLE_BOLD,
 		          name.text);
-		pane_put(cell, x + width - 1, 0, state_style(warp->state), state_glyph(warp->state));
+
 		scene_mark(scene, pane_part(cell, x, 0, width, 1), SELECT_WARP, scene->selection.sm, slot);
 		x += width + 1;
 		here &= ~bit(slot);
 	}
 }
 
-static uint32_t draw_time(const struct listing *listing, struct pane cell, const struct line_totals *line)
+static void draw_time(const struct listing *listing, struct pane cell, const struct line_totals *line)
 {
 	uint64_t cycles = cycles_of(line);
 	enum warp_state top = top_state(line, 0);
 
 	if (!cycles || !cell.width)
-		return 0;
+		return;
 	pane_print(pane_take_left(&cell, 5), 0, 0, cycles == listing->worst_cycles ? ROLE_TITLE : ROLE_DIM, "%3.0f%%",
 	           100 * ratio(cycles, listing->all_cycles));
-	pane_put(pane_take_left(&cell, 2), 0, 0, state_style(top) | STYLE_BOLD, state_glyph(top));
+	pane_text(pane_take_left(&cell, 8), 0, 0, state_style(top), warp_state_names[top].word);
 	widget_bar(cell, state_style(top), ratio(cycles, listing->worst_cycles));
-	return warp_look_bit(WARP_ACTIVE, top);
 }
 
 static unsigned code_style(const struct instruction *instruction)
@@ -139,7 +157,7 @@ static unsigned code_style(const struct instruction *instruction)
 	}
 }
 
-static uint32_t draw_line(const struct listing *listing, struct pane row, uint32_t pc)
+static void draw_line(const struct listing *listing, struct pane row, uint32_t pc)
 {
 	const struct instruction *instruction = instruction_at(listing->scene, listing->kernel, pc);
 	const struct warp_info *followed = &listing->warps[listing->scene->selection.warp_slot];
@@ -165,7 +183,7 @@ static uint32_t draw_line(const struct listing *listing, struct pane row, uint32
 	if (listing->issued && listing->lines[pc].issued)
 		pane_text_right(row, listing->issued - 1, 0, ROLE_DIM, format_short(listing->lines[pc].issued).text);
 	pane_take_left(&row, listing->issued);
-	return draw_time(listing, row, &listing->lines[pc]);
+	draw_time(listing, row, &listing->lines[pc]);
 }
 
 static void draw_headings(const struct listing *listing, struct pane row)
@@ -177,7 +195,7 @@ static void draw_headings(const struct listing *listing, struct pane row)
 	pane_print(pane_take_left(&row, listing->here), 0, 0, ROLE_BAR,
 	           listing->here >= 15 ? "warps of SM %u" : "SM %u", listing->scene->selection.sm);
 	pane_text(pane_take_left(&row, listing->issued), 2, 0, ROLE_BAR, "issued");
-	pane_text(row, 0, 0, ROLE_BAR, row.width >= 15 ? " time, all SMs" : " time");
+	pane_text(row, 0, 0, ROLE_BAR, row.width >= 20 ? "warp time, all SMs" : "time");
 }
 
 static void draw_focus(const struct listing *listing, struct pane row)
@@ -200,10 +218,9 @@ static void draw_focus(const struct listing *listing, struct pane row)
 	}
 }
 
-uint32_t listing_draw(const struct scene *scene, struct pane pane)
+void listing_draw(const struct scene *scene, struct pane pane)
 {
 	struct listing listing = {.scene = scene, .kernel = scene->selection.kernel, .focus = listing_focus(scene)};
-	uint32_t looks = 0;
 
 	listing.program = &scene->scenario->kernels[listing.kernel].program;
 
@@ -224,7 +241,6 @@ uint32_t listing_draw(const struct scene *scene, struct pane pane)
 	int top = scroll_to((int)listing.focus, count, pane.height);
 
 	for (int pc = top; pc < MIN(count, top + pane.height); pc++)
-		looks |= draw_line(&listing, pane_row(pane, pc - top), (uint32_t)pc);
+		draw_line(&listing, pane_row(pane, pc - top), (uint32_t)pc);
 	free(listing.lines);
-	return looks;
 }

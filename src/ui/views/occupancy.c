@@ -7,7 +7,7 @@
 #include "warpstep/ui/views/panels.h"
 #include "warpstep/ui/widgets.h"
 
-enum { LABEL_WIDTH = 15, FIT_WIDTH = 5, CURVE_MIN_ROWS = 5, CURVE_MAX_ROWS = 18 };
+enum { LABEL_WIDTH = 16, FIT_WIDTH = 5, CURVE_MIN_ROWS = 5, CURVE_MAX_ROWS = 26 };
 
 struct sheet {
 	const struct gpu *gpu;
@@ -37,7 +37,7 @@ static void draw_headline(const struct sheet *sheet, struct pane row)
 	struct text limiters = {0};
 
 	if (occupancy->fault != FAULT_NONE) {
-		pane_print(row, 1, 0, ROLE_ERROR, "Cannot launch: %s", launch_errors[occupancy->fault].name);
+		pane_text(row, 1, 0, ROLE_ERROR | STYLE_FILLED, " cannot launch ");
 		return;
 	}
 
@@ -122,7 +122,7 @@ static void draw_launch(const struct sheet *sheet, struct pane row)
 	const struct kernel *kernel = sheet->kernel;
 	struct text title = {0};
 
-	text_append(&title, "%s<<<%s, %s>>>", kernel->name, format_dim3(kernel->grid).text,
+	text_append(&title, "%s: grid %s, block %s", kernel->name, format_dim3(kernel->grid).text,
 	            format_dim3(kernel->block).text);
 	if (row.width >= 60)
 		text_append(&title, ", %s, %s shared", format_plural(kernel->registers, "register").text,

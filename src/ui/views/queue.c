@@ -5,7 +5,7 @@
 #include "warpstep/ui/views/panels.h"
 #include "warpstep/ui/widgets.h"
 
-enum { COUNT_WIDTH = 7 };
+enum { COUNT_WIDTH = 8 };
 
 static bool may_preempt(const struct scenario *scenario)
 {
@@ -23,11 +23,18 @@ int queue_rows(const struct scene *scene)
 
 static void write_shortage(const struct shortage *shortage, struct text *out)
 {
-	struct label (*format)(uint64_t) = shortage->resource == RESOURCE_SHARED ? format_bytes : format_count;
+	static const char *const units[RESOURCE_COUNT] = {"block slot", "warp slot", "register", "", "barrier"};
+	bool bytes = shortage->resource == RESOURCE_SHARED;
+	struct label have = (bytes ? format_bytes : format_count)(shortage->have);
 
-	text_append(out, "%s: needs %s, ", resource_names[shortage->resource].noun, format(shortage->need).text);
-	text_append(out, shortage->free_in_all >= shortage->need ? "%s in one piece" : "%s free",
-	            format(shortage->have).text);
+	if (bytes)
+		text_append(out, "%s shared", format_bytes(shortage->need).text);
+	else
+		text_append(out, "%s", format_plural(shortage->need, units[shortage->resource]).text);
+	if (shortage->free_in_all < shortage->need)
+		text_append(out, " (%s free)", have.text);
+	else
+		text_append(out, bytes ? " (largest gap %s)" : " (%s usable)", have.text);
 }
 
 /* Completes "waits for ...". */
@@ -104,7 +111,7 @@ static int draw_next_blocks(const struct scene *scene, struct pane row, const st
 		struct label number = format_count(info->next_block + i);
 
 		if (x + text_columns(number.text) + 4 > row.width)
-			return x ? pane_text(row, x, 0, ROLE_DIM, "… ") : 0;
+			return x ? pane_text(row, x, 0, ROLE_DIM, "… ") + 1 : 0;
 		x = pane_print(row, x, 0, ROLE_BAR, " %s ", number.text) + 1;
 	}
 	return x;
@@ -126,9 +133,9 @@ static void draw_only_kernel(const struct scene *scene, struct pane pane)
 	x = MAX(x + 2, 42);
 	if (wide) {
 		draw_progress(pane_part(row, x, 0, row.width - x - 1, 1), &info, ROLE_BLOCK);
-		pane_take_left(&next, draw_next_blocks(scene, pane_part(next, 0, 0, next.width - 56, 1), &info));
+		pane_take_left(&next, draw_next_blocks(scene, pane_part(next, 0, 0, next.width - 46, 1), &info));
 	}
-	draw_hold(scene, next, 0, wide ? "waits for " : "for ");
+	draw_hold(scene, next, 0, wide ? "waits for " : "waits: ");
 }
 
 struct kernel_columns {
@@ -177,7 +184,7 @@ static void draw_kernel(const struct scene *scene, struct pane row, struct kerne
 	pane_text(pane_take_left(&row, columns.stream), 0, 0, ROLE_TEXT, text_string(&stream));
 	text_free(&stream);
 	for (int i = 3 - columns.counts; i < 3; i++)
-		pane_text_right(pane_take_left(&row, COUNT_WIDTH), COUNT_WIDTH - 1, 0,
+		pane_text_right(pane_take_left(&row, COUNT_WIDTH), COUNT_WIDTH - 2, 0,
 		                counts[i] ? ROLE_TEXT : ROLE_FAINT,
 		                (counts[i] < 100000 ? format_count : format_short)(counts[i]).text);
 	draw_progress(pane_inset(pane_take_left(&row, columns.progress), 1, 0), &info, kernel_style(index));
@@ -209,7 +216,7 @@ static void draw_kernels(const struct scene *scene, struct pane pane)
 	if (columns.stream)
 		pane_text(headings, 3 + columns.name, 0, ROLE_BAR, "stream");
 	for (int i = 3 - columns.counts; i < 3; i++, x += COUNT_WIDTH)
-		pane_text_right(headings, x + COUNT_WIDTH - 1, 0, ROLE_BAR, count_headings[i]);
+		pane_text_right(headings, x + COUNT_WIDTH - 2, 0, ROLE_BAR, count_headings[i]);
 	x = pane_text(headings, x + columns.progress, 0, ROLE_BAR, "waits for");
 	if (count > pane.height)
 		pane_print(headings, MAX(x + 1, pane.width - 11), 0, ROLE_BAR, "%d more", count - pane.height);

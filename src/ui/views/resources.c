@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "warpstep/base/arith.h"
+#include "warpstep/model/cliff.h"
 #include "warpstep/report/explain.h"
 #include "warpstep/ui/views/panels.h"
 #include "warpstep/ui/widgets.h"
@@ -27,18 +28,32 @@ static void draw_block_details(const struct scene *scene, struct pane row, const
 
 static void draw_block_progress(struct pane row, const struct block_info *block, unsigned style)
 {
-	static const char *const phases[] = {
-		[BLOCK_STARTING] = "starting", [BLOCK_SAVING] = "saving ↓", [BLOCK_RESTORING] = "restoring ↑"};
-
 	if (block->phase != BLOCK_RUNNING) {
-		pane_text(row, 0, 0, block->phase == BLOCK_STARTING ? ROLE_DIM : ROLE_WARNING, phases[block->phase]);
+		pane_text(row, 0, 0, block->phase == BLOCK_STARTING ? ROLE_DIM : ROLE_WARNING,
+		          block_phase_word(block->phase));
 	} else if (block->work_item != SIM_NONE) {
 		pane_print(row, 0, 0, style, "item %u", block->work_item);
 	} else if (row.width >= 4) {
 		pane_print(pane_take_right(&row, 4), 0, 0, ROLE_DIM, "%3u%%", block->progress_pct);
 		if (row.width >= 3)
-			widget_bar(row, style, block->progress_pct / 100.0);
+			widget_progress(row, style, block->progress_pct / 100.0);
 	}
+}
+
+/* A glyph for the state of each of its warps. */
+static void draw_block_warps(const struct scene *scene, struct pane row, uint32_t sm, const struct block_info *block)
+{
+	for_each_bit(slot, block->warp_slots) {
+		struct warp_info warp = sim_warp(scene->sim, sm, (uint32_t)slot);
+		struct warp_look look = warp_look(warp.phase, warp.state);
+
+		pane_put(row, 2 + (int)warp.index, 0, look.style, look.glyph);
+	}
+}
+
+bool block_row_shows_warps(const struct scene *scene, int width)
+{
+	return width >= 26 + scene->crowd.block_warps;
 }
 
 void draw_block(const struct scene *scene, struct pane row, uint32_t sm, uint32_t slot)
@@ -58,8 +73,10 @@ void draw_block(const struct scene *scene, struct pane row, uint32_t sm, uint32_
 	int x = 2;
 
 	scene_mark(scene, row, SELECT_BLOCK, sm, slot);
-	if (row.width >= DETAILS_WIDTH + 36)
+	if (row.width >= DETAILS_WIDTH + 30 + scene->crowd.block_warps)
 		draw_block_details(scene, pane_inset(pane_take_right(&row, DETAILS_WIDTH), 2, 0), &block);
+	if (block_row_shows_warps(scene, row.width))
+		draw_block_warps(scene, pane_take_right(&row, 2 + scene->crowd.block_warps), sm, &block);
 	pane_put(row, 0, 0, name_style == ROLE_SELECTED ? ROLE_SELECTED : style | STYLE_FILLED | STYLE_BOLD,
 	         (uint32_t)block_letter(slot));
 	if (row.width < 2 + digits)
@@ -92,11 +109,16 @@ static struct pane draw_stretch(struct pane bar, struct address_range range, uin
                                 uint32_t slot)
 {
 	int start = MIN(scale(range.start, capacity, bar.width), bar.width - 1);
+
+	/* A small block is wider on screen than its share, and pushes the next one along. */
+	while (start + 1 < bar.width && pane_glyph(bar, start, 0) > ' ' && pane_glyph(bar, start, 0) <= 'z')
+		start++;
+
 	int end = MAX(scale((uint64_t)range.start + range.size, capacity, bar.width), start + 1);
 	struct pane cells = pane_part(bar, start, 0, range.size ? end - start : 0, 1);
 
 	pane_fill(cells, style, L'▆');
-	pane_put(cells, 0, 0, style | STYLE_BOLD, (uint32_t)block_letter(slot));
+	pane_put(cells, 0, 0, style | STYLE_FILLED, (uint32_t)block_letter(slot));
 	return cells;
 }
 
@@ -177,6 +199,18 @@ static void draw_resource(const struct scene *scene, struct pane row, uint32_t s
 	}
 }
 
+static bool is_asked_for(const struct scenario *scenario, enum resource resource)
+{
+	bool asked = resource == RESOURCE_BLOCKS;
+
+	if (resource == RESOURCE_BARRIERS)
+		return scenario->gpu.barriers_per_sm;
+
+	for (uint32_t i = 0; i < scenario->kernel_count && !asked; i++)
+		asked = demand_of(&scenario->kernels[i], resource) > 0;
+	return asked;
+}
+
 void draw_resources(const struct scene *scene, struct pane pane, uint32_t sm)
 {
 	static const enum resource order[] = {RESOURCE_SHARED, RESOURCE_REGISTERS, RESOURCE_WARPS, RESOURCE_BLOCKS,
@@ -190,8 +224,7 @@ void draw_resources(const struct scene *scene, struct pane pane, uint32_t sm)
 		for (size_t i = 0; i < ARRAY_LENGTH(order) && (int)count_bits(shown) < pane.height; i++) {
 			bool binds = occupancy_limited_by(&occupancy, order[i]) || (limiting & bit(order[i]));
 
-			if (pass == 0 ? binds
-			              : pass == 2 || order[i] != RESOURCE_REGISTERS || occupancy.footprint.registers)
+			if (binds || pass == 2 || (pass == 1 && is_asked_for(scene->scenario, order[i])))
 				shown |= (uint32_t)bit(order[i]);
 		}
 	}

@@ -1,41 +1,50 @@
 /* The scene, its selection, and how its blocks and warps look. */
 #include "warpstep/base/arith.h"
+#include "warpstep/sim/overview.h"
 #include "warpstep/ui/views/parts.h"
 
-static struct crowd crowd_of(const struct scenario *scenario)
+/* What the kernel that crowds an SM most would put there alone. */
+static struct crowd expected_crowd(const struct scenario *scenario)
 {
-	const struct gpu *gpu = &scenario->gpu;
-	uint64_t blocks = 0, warps = 0;
-	struct footprint least = {.warps = UINT32_MAX, .registers = UINT32_MAX, .shared = UINT32_MAX};
+	struct crowd crowd = {1, 1, 1};
 
 	for (uint32_t i = 0; i < scenario->kernel_count; i++) {
 		const struct kernel *kernel = &scenario->kernels[i];
-		struct occupancy occupancy = occupancy_of(gpu, kernel);
-		uint64_t share = kernel->is_child ? UINT64_MAX : divide_up(dim3_volume(kernel->grid), gpu->sms);
-		uint64_t fit = MIN(occupancy.blocks_per_sm, share);
+		struct occupancy occupancy = occupancy_of(&scenario->gpu, kernel);
+		int blocks = (int)MIN(occupancy.blocks_per_sm, divide_up(dim3_volume(kernel->grid), scenario->gpu.sms));
 
-		blocks += fit;
-		warps += fit * occupancy.footprint.warps;
-		least.warps = MIN(least.warps, occupancy.footprint.warps);
-		least.registers = MIN(least.registers, occupancy.footprint.registers);
-		least.shared = MIN(least.shared, occupancy.footprint.shared);
+		crowd.blocks = MAX(crowd.blocks, blocks);
+		crowd.warps = MAX(crowd.warps, blocks * (int)occupancy.footprint.warps);
+		crowd.block_warps = MAX(crowd.block_warps, (int)MIN(occupancy.footprint.warps, GPU_MAX_WARPS_PER_SM));
 	}
-	blocks = MIN(blocks, gpu->warps_per_sm / MAX(least.warps, 1));
-	blocks = least.registers ? MIN(blocks, gpu->registers_per_sm / least.registers) : blocks;
-	blocks = least.shared ? MIN(blocks, gpu->shared_per_sm / least.shared) : blocks;
-	return (struct crowd){(int)CLAMP(blocks, 1, gpu->blocks_per_sm), (int)CLAMP(warps, 1, gpu->warps_per_sm)};
+	return crowd;
+}
+
+/* Kernels that share an SM, and uneven placement, can exceed what was expected. */
+static void add_crowd_so_far(const struct sim *sim, struct crowd *crowd)
+{
+	const struct scenario *scenario = sim_scenario(sim);
+	struct overview overview = sim_overview(sim);
+
+	for (size_t i = 0; i < (size_t)overview.sample_count * scenario->gpu.sms; i++) {
+		crowd->blocks = MAX(crowd->blocks, overview.sms[i].blocks);
+		crowd->warps = MAX(crowd->warps, overview.sms[i].warps);
+	}
+	for (uint32_t i = 0; i < overview.span_count; i++)
+		crowd->blocks = MAX(crowd->blocks, overview.spans[i].slot + 1);
+	for (uint32_t sm = 0; sm < scenario->gpu.sms; sm++)
+		for_each_bit(slot, sim_sm(sim, sm).block_slots & ~low_bits((uint64_t)crowd->blocks))
+			crowd->blocks = (int)slot + 1;
 }
 
 struct scene scene_of(enum view_id view, const struct view_context *context)
 {
 	const struct sim *sim = history_sim(context->history);
 	const struct scenario *scenario = sim_scenario(sim);
-	struct scene scene = {context, sim, scenario, &scenario->gpu, view_subject(view, context), crowd_of(scenario)};
+	struct scene scene = {
+		context, sim, scenario, &scenario->gpu, view_subject(view, context), expected_crowd(scenario)};
 
-	/* Uneven placement can give an SM more than its share. */
-	for (uint32_t sm = 0; sm < scene.gpu->sms; sm++)
-		for_each_bit(slot, sim_sm(sim, sm).block_slots & ~low_bits((uint64_t)scene.crowd.blocks))
-			scene.crowd.blocks = (int)slot + 1;
+	add_crowd_so_far(sim, &scene.crowd);
 	return scene;
 }
 
@@ -99,6 +108,17 @@ uint32_t kernel_glyph(const struct scene *scene, uint32_t kernel)
 	static const char tags[] = "123456789abcdefghijklmnopqrstuvwxyz";
 
 	return scene->scenario->kernel_count == 1 ? L'■' : (uint32_t)tags[kernel % (sizeof(tags) - 1)];
+}
+
+const char *block_phase_word(enum block_phase phase)
+{
+	static const char *const words[] = {[BLOCK_ABSENT] = "free",
+	                                    [BLOCK_STARTING] = "starting",
+	                                    [BLOCK_RUNNING] = "running",
+	                                    [BLOCK_SAVING] = "saving",
+	                                    [BLOCK_RESTORING] = "restoring"};
+
+	return words[phase];
 }
 
 unsigned state_style(enum warp_state state)

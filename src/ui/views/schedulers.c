@@ -5,8 +5,8 @@
 #include "warpstep/report/explain.h"
 #include "warpstep/ui/views/panels.h"
 
-/* Columns of a warp's row. */
-enum { NAME_WIDTH = 4, WORD_END = 13, COUNT_END = 17, INSTRUCTION_MIN = 26 };
+/* Columns after a warp's name and glyph. */
+enum { WORD_WIDTH = 7, WAIT_WIDTH = 13, INSTRUCTION_MIN = 20 };
 
 int schedulers_warp_rows(const struct scene *scene)
 {
@@ -31,30 +31,38 @@ static struct label wait_left(const struct scene *scene, const struct warp_info 
 	return label;
 }
 
-static void draw_activity(const struct scene *scene, struct pane row, const struct warp_info *warp,
-                          struct warp_look look)
+static void draw_issue(const struct scene *scene, struct pane row, const struct warp_info *warp)
+{
+	const struct instruction *first = instruction_at(scene, warp->kernel, warp->pc);
+	const struct instruction *second = instruction_at(scene, warp->kernel, warp->second_pc);
+
+	if (first && second)
+		pane_print(row, 0, 0, ROLE_ISSUED, "%s+%s", first->mnemonic, second->mnemonic);
+	else if (first && row.width >= 3)
+		pane_text(row, 0, 0, ROLE_ISSUED, row.width >= INSTRUCTION_MIN ? first->text : first->mnemonic);
+}
+
+static void draw_wait(const struct scene *scene, struct pane row, const struct warp_info *warp)
 {
 	const struct instruction *next = instruction_at(scene, warp->kernel, warp->pc);
-	const struct instruction *second = instruction_at(scene, warp->kernel, warp->second_pc);
-	struct label left = wait_left(scene, warp);
-	int end = MIN(row.width, COUNT_END + 2), start = NAME_WIDTH + 2;
+	struct warp_look look = warp_look(warp->phase, warp->state);
+	int end = MIN(row.width, WAIT_WIDTH), start = 0;
 
-	if (warp->state == WARP_SELECTED && next) {
-		if (row.width >= INSTRUCTION_MIN && !second)
-			pane_text(row, start, 0, look.style, next->text);
-		else
-			pane_print(row, start, 0, look.style, "%s%s%s", next->mnemonic, second ? "+" : "",
-			           second ? second->mnemonic : "");
-		return;
-	}
 	if (warp->cause == CAUSE_COUNTER || warp->cause == CAUSE_GRID_SYNC)
 		look.word = "spins";
-	if (row.width >= WORD_END)
-		start = pane_text(row, start, 0, look.style, look.word) + 1;
+	if (warp->phase == WARP_INACTIVE)
+		look.word = block_phase_word(sim_block(scene->sim, scene->selection.sm, warp->block_slot).phase);
+	if (row.width >= WORD_WIDTH)
+		start = pane_text(row, 0, 0, look.style, look.word) + 1;
+	if (warp->phase != WARP_ACTIVE)
+		return;
+
+	struct label left = wait_left(scene, warp);
+
 	if (start + text_columns(left.text) <= end)
-		pane_text_right(row, end, 0, ROLE_DIM, left.text);
+		pane_text_right(row, end, 0, ROLE_TEXT, left.text);
 	if (row.width >= INSTRUCTION_MIN && next)
-		pane_text(row, end + 1, 0, ROLE_DIM, row.width >= end + 14 ? next->text : next->mnemonic);
+		pane_text(row, end + 2, 0, ROLE_DIM, row.width >= end + 14 ? next->text : next->mnemonic);
 }
 
 static void draw_warp(const struct scene *scene, struct pane row, uint32_t slot)
@@ -62,26 +70,23 @@ static void draw_warp(const struct scene *scene, struct pane row, uint32_t slot)
 	uint32_t sm = scene->selection.sm;
 	struct warp_info warp = sim_warp(scene->sim, sm, slot);
 	struct warp_look look = warp_look(warp.phase, warp.state);
-	int glyph_x = row.width > NAME_WIDTH ? NAME_WIDTH : row.width == NAME_WIDTH ? NAME_WIDTH - 1 : 0;
+	bool issues = warp.phase == WARP_ACTIVE && warp.state == WARP_SELECTED;
+	int longest = scene->crowd.block_warps > 10 ? 3 : 2;
+	int name_width = row.width > longest && warp.phase != WARP_ABSENT ? longest : 0;
+	int glyph_x = name_width + (name_width && row.width > name_width + 1);
+	struct pane name = pane_part(row, 0, 0, name_width, 1);
+	struct pane rest = pane_part(row, glyph_x + 2, 0, row.width - glyph_x - 2, 1);
 
 	scene_mark(scene, row, SELECT_WARP, sm, slot);
-	if (warp.phase == WARP_ABSENT) {
-		pane_put(row, 0, 0, look.style, look.glyph);
-	} else {
-		if (glyph_x)
-			pane_text(row, 0, 0, block_style(scene, warp.kernel, warp.block_slot) | STYLE_BOLD,
-			          warp_name(warp.block_slot, warp.index).text);
-		pane_put(row, glyph_x, 0, look.style | STYLE_BOLD, look.glyph);
-	}
-	if (warp.phase == WARP_ACTIVE && row.width >= NAME_WIDTH + 5)
-		draw_activity(scene, row, &warp, look);
-	else if (warp.phase != WARP_ABSENT && row.width > WORD_END)
-		pane_text(row, NAME_WIDTH + 2, 0, look.style, look.word);
-	if (warp.phase == WARP_ACTIVE && warp.state == WARP_SELECTED)
-		pane_restyle(pane_part(row, glyph_x, 0, row.width, 1), ROLE_ISSUED | STYLE_FILLED);
+	pane_text(name, 0, 0, block_style(scene, warp.kernel, warp.block_slot) | STYLE_BOLD,
+	          warp_name(warp.block_slot, warp.index).text);
+	pane_put(row, glyph_x, 0, look.style | STYLE_BOLD, look.glyph);
+	if (warp.phase != WARP_ABSENT)
+		(issues ? draw_issue : draw_wait)(scene, rest, &warp);
+	if (issues)
+		pane_restyle(pane_part(row, name_width, 0, row.width, 1), ROLE_ISSUED | STYLE_FILLED);
 	if (scene_is_selected(scene, SELECT_WARP, sm, slot))
-		pane_restyle(glyph_x && warp.state == WARP_SELECTED ? pane_part(row, 0, 0, glyph_x, 1) : row,
-		             ROLE_SELECTED);
+		pane_restyle(issues && name_width ? name : row, ROLE_SELECTED);
 }
 
 static void draw_warps(const struct scene *scene, struct pane pane, uint32_t scheduler)
@@ -98,7 +103,7 @@ static void draw_warps(const struct scene *scene, struct pane pane, uint32_t sch
 			draw_warp(scene, pane_part(pane, i / rows * width, i % rows, MAX(width - 1, 1), 1), slot);
 	}
 	if (slots > count && pane.width >= 13)
-		pane_print(pane, 0, rows, ROLE_FAINT, "%s free", format_plural(free_slots, "slot").text);
+		pane_print(pane, 0, rows, ROLE_DIM, "%s free", format_plural(free_slots, "slot").text);
 }
 
 static void draw_pick(struct pane row, const struct scheduler_info *info)
@@ -184,12 +189,12 @@ static void draw_column(const struct scene *scene, struct pane pane, uint32_t sc
 
 void schedulers_draw(const struct scene *scene, struct pane pane)
 {
-	int count = (int)scene->gpu->schedulers;
+	int count = (int)scene->gpu->schedulers, width = (pane.width - 1) / count - 1;
 
 	pane_fill(pane_row(pane, 0), ROLE_BORDER, L'─');
 	for (int i = 0; i < count; i++) {
-		int left = (pane.width - 1) * i / count, right = (pane.width - 1) * (i + 1) / count;
-		struct pane column = pane_part(pane, left + 1, 0, right - left - 1, pane.height - 1);
+		int left = (pane.width - 1) * i / count;
+		struct pane column = pane_part(pane, left + 1, 0, width, pane.height - 1);
 		bool selected = scene_is_selected(scene, SELECT_SCHEDULER, scene->selection.sm, (uint32_t)i);
 		int margin = column.width >= 12;
 

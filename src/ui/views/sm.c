@@ -1,4 +1,6 @@
 /* One SM: its blocks, what they hold, and its schedulers. */
+#include <string.h>
+
 #include "warpstep/base/arith.h"
 #include "warpstep/report/explain.h"
 #include "warpstep/ui/views/panels.h"
@@ -21,14 +23,16 @@ static void write_title(const struct scene *scene, int width, struct text *title
 		return;
 	}
 	text_append(title, "%s, %u%s%u warps", format_plural(count_bits(info.block_slots), "block").text, warps,
-	            width >= 60 ? " of " : "/", capacity);
+	            width >= 60 && count_bits(limiting) < 2 ? " of " : "/", capacity);
 	if (width < 60)
 		return;
 	text_append(title, " (%s)", format_percent(100 * ratio(warps, capacity)).text);
-	if (count_bits(limiting) == 1)
-		text_append(title, ", limited by %s", resource_names[lowest_bit(limiting)].noun);
-	else if (limiting)
-		text_append(title, ", full");
+	for_each_bit(resource, limiting) {
+		const char *lead = resource == lowest_bit(limiting) ? ", limited by" : " and";
+
+		if (title->length + strlen(lead) + strlen(resource_names[resource].noun) + 7 <= (size_t)width)
+			text_append(title, "%s %s", lead, resource_names[resource].noun);
+	}
 }
 
 static void draw_blocks(const struct scene *scene, struct pane pane)
@@ -38,7 +42,7 @@ static void draw_blocks(const struct scene *scene, struct pane pane)
 	int width = MAX((pane.width + gap) / columns, 1);
 
 	for (int slot = 0; slot < count; slot++)
-		draw_block(scene, pane_part(pane, slot % columns * width, slot / columns, MIN(width - gap, 130), 1),
+		draw_block(scene, pane_part(pane, slot % columns * width, slot / columns, MIN(width - gap, 160), 1),
 		           scene->selection.sm, (uint32_t)slot);
 }
 
@@ -110,9 +114,9 @@ void sm_view_draw(const struct view_context *context, struct pane pane)
 	text_free(&story);
 
 	legend_add_warps(&legend, warp_looks_on(&scene, scene.selection.sm));
-	legend_add(&legend, '9', ROLE_DIM, "cycles left");
+	legend_add(&legend, 0, ROLE_DIM, "number: cycles left");
 	if (pane.width >= 100 || legend.count <= 5)
-		legend_add(&legend, 'A', ROLE_BLOCK | STYLE_FILLED, "issued lately");
+		legend_add(&legend, 'A', ROLE_BLOCK | STYLE_FILLED, "recent issues");
 	if (pane.width >= 130) {
 		legend_add(&legend, L'▂', ROLE_BLOCK, "reserved or padding");
 		legend_add(&legend, L'◀', ROLE_WARNING, "too little for another block");

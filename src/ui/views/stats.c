@@ -54,9 +54,12 @@ static void draw_summary(const struct figures *figures, struct pane pane)
 	const double *values = figures->metrics.values;
 	struct text title = {0};
 
-	text_append(&title, "%s%s, %s", sim_status(figures->scene->sim) == SIM_RUNNING ? "So far: " : "",
-	            format_plural((uint64_t)values[METRIC_CYCLES], "cycle").text,
+	text_append(&title, "%s: %s", sim_status(figures->scene->sim) == SIM_RUNNING ? "So far" : "Whole run",
 	            format_seconds(values[METRIC_SECONDS]).text);
+	if (figures->scene->gpu->overhead.launch)
+		text_append(&title, " with launch");
+	if (pane.width >= 56)
+		text_append(&title, ", %s", format_plural((uint64_t)values[METRIC_CYCLES], "cycle").text);
 	widget_rule(pane, 0, text_string(&title));
 	text_free(&title);
 	for (int i = 0; i < (int)ARRAY_LENGTH(rows); i++)
@@ -161,16 +164,29 @@ static double state_weight(const struct figures *figures, enum warp_state state)
 	return fmax(figures->metrics.warp_states[state], measured_state(figures, state));
 }
 
+static bool has_measured_states(const struct figures *figures)
+{
+	return figures->measured && figures->measured->known >> MEASURE_FIRST_STATE;
+}
+
+/* Of the glyph, the word and, if there is room, Nsight Compute's label. */
+static int state_name_width(const struct figures *figures, int width)
+{
+	int room = width - (has_measured_states(figures) ? 2 : 1) * VALUE_WIDTH - 6;
+
+	return room >= 32 ? 30 : room >= 27 ? 27 : 11;
+}
+
 static void draw_state(const struct figures *figures, struct pane row, enum warp_state state, double most)
 {
 	const struct warp_state_name *name = &warp_state_names[state];
 	double value = figures->metrics.warp_states[state];
-	bool has_report = figures->measured && figures->measured->known >> MEASURE_FIRST_STATE;
+	bool has_report = has_measured_states(figures);
+	struct pane names = pane_take_left(&row, state_name_width(figures, row.width));
 
-	pane_put(pane_take_left(&row, 3), 1, 0, state_style(state) | STYLE_BOLD, state_glyph(state));
-	pane_text(pane_take_left(&row, 8), 0, 0, state_style(state), name->word);
-	if (row.width >= (has_report ? 46 : 32))
-		pane_text(pane_take_left(&row, row.width >= 40 ? 19 : 17), 0, 0, ROLE_DIM, name->label);
+	pane_put(names, 1, 0, state_style(state) | STYLE_BOLD, state_glyph(state));
+	pane_text(names, 3, 0, state_style(state), name->word);
+	pane_text(names, 11, 0, ROLE_DIM, name->label);
 	pane_text_right(pane_take_left(&row, VALUE_WIDTH), VALUE_WIDTH - 1, 0, ROLE_TITLE, two_places(value).text);
 	if (has_report)
 		pane_text_right(pane_take_left(&row, VALUE_WIDTH), VALUE_WIDTH - 1, 0, ROLE_ACCENT,
@@ -197,6 +213,8 @@ static void draw_states(const struct figures *figures, struct pane pane)
 	            two_places(figures->metrics.values[METRIC_WARP_CYCLES_PER_INSTRUCTION]).text);
 	widget_rule(pane, 0, text_string(&title));
 	text_free(&title);
+	if (has_measured_states(figures))
+		pane_text(pane, state_name_width(figures, pane.width) + 2, y++, ROLE_DIM, "sim.  meas.");
 	for (; left && y < pane.height; y++) {
 		enum warp_state top = (enum warp_state)lowest_bit(left);
 
@@ -209,11 +227,24 @@ static void draw_states(const struct figures *figures, struct pane pane)
 		draw_state(figures, pane_row(pane, y), top, most);
 		left &= ~bit(top);
 	}
-	if (y == 1)
+	if (most == 0)
 		pane_text(pane, 1, y++, ROLE_DIM, "Nothing has issued yet.");
 	if (measured && measured_has(measured, MEASURE_OTHER_STATES))
 		pane_print(pane, 3, y, ROLE_DIM, "not modelled: %s measured",
 		           two_places(measured->values[MEASURE_OTHER_STATES]).text);
+}
+
+static void draw_totals(const struct figures *figures, struct pane pane)
+{
+	static const enum metric totals[] = {METRIC_WARP_INSTRUCTIONS, METRIC_ACTIVE_THREADS, METRIC_DRAM_BANDWIDTH,
+	                                     METRIC_WAVES};
+
+	widget_rule(pane, 0, "Work");
+	for (int i = 0; i < (int)ARRAY_LENGTH(totals); i++) {
+		pane_text(pane, 1, i + 1, ROLE_TEXT, label_of(totals[i], metric_names[totals[i]].label, pane.width));
+		pane_text_right(pane, MIN(pane.width, 32 + VALUE_WIDTH), i + 1, ROLE_TITLE,
+		                format_measure(totals[i], figures->metrics.values[totals[i]]).text);
+	}
 }
 
 static void draw_figures(const struct figures *figures, struct pane pane)
@@ -224,6 +255,8 @@ static void draw_figures(const struct figures *figures, struct pane pane)
 		draw_summary(figures, pane_take_top(&pane, CLAMP(pane.height - SCHEDULER_ROWS, 1 + SUMMARY_ROWS, 7)));
 	if (pane.height >= SCHEDULER_ROWS)
 		draw_scheduler(figures, pane_take_top(&pane, SCHEDULER_ROWS));
+	if (pane.height >= 5)
+		draw_totals(figures, pane);
 }
 
 void stats_view_draw(const struct view_context *context, struct pane pane)
@@ -239,11 +272,13 @@ void stats_view_draw(const struct view_context *context, struct pane pane)
 		figures.measured = &figures.kernel->measured;
 		legend_add(&legend, L'◆', ROLE_ACCENT, "measured");
 	}
-	legend_add(&legend, L'█', ROLE_BLOCK, "simulated");
+	legend_add(&legend, L'■', ROLE_BLOCK, "simulated");
 	legend_add(&legend, 0, ROLE_DIM,
 	           figures.kernel->measured.known && !figures.kernel->program.machine_code ? "timing is illustrative"
 	                                                                                   : "timing is a model");
-	legend_add(&legend, 0, ROLE_DIM, figures.measured ? "block limits are exact" : "averages leave out idle SMs");
+	legend_add(&legend, 0, ROLE_DIM, figures.measured ? "block limits are exact" : "averages omit idle SMs");
+	if (!figures.measured)
+		legend_add(&legend, L'╌', ROLE_FAINT, "100%");
 	legend_place(&legend, &pane);
 
 	if (pane.width < 70) {

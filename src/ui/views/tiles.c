@@ -83,6 +83,26 @@ struct tiling tiles_plan(const struct scene *scene, int width, int height)
 	return plan_heat(scene, width, height);
 }
 
+static void add_detail_legend(const struct scene *scene, struct tiling tiling, struct legend *legend)
+{
+	bool of_warps = block_row_shows_warps(scene, tiling.width - 4);
+	uint32_t looks = 0;
+
+	legend_add(legend, L'━', ROLE_BLOCK, of_warps ? "progress" : "a block's progress");
+	if (tiling.height > 2 + scene->crowd.blocks) {
+		legend_add(legend, L'▆', ROLE_BLOCK, of_warps ? "held" : "what it holds");
+		legend_add(legend, L'◀', ROLE_WARNING, of_warps ? "full" : "too little for another");
+	}
+	if (!of_warps) {
+		legend_add(legend, L'·', ROLE_FAINT, "free");
+		return;
+	}
+	for (uint32_t sm = 0; sm < scene->gpu->sms; sm++)
+		looks |= warp_looks_on(scene, sm);
+	legend_add(legend, 0, ROLE_DIM, "warps:");
+	legend_add_warps(legend, looks);
+}
+
 void tiles_legend(const struct scene *scene, struct tiling tiling, struct legend *legend)
 {
 	bool several = scene->scenario->kernel_count > 1;
@@ -95,10 +115,7 @@ void tiles_legend(const struct scene *scene, struct tiling tiling, struct legend
 		for (unsigned level = 0; level < HEAT_LEVELS; level++)
 			legend_add(legend, L'■', ROLE_HEAT + level, levels[level]);
 	} else if (tiling.form == TILE_DETAIL) {
-		legend_add(legend, 'A', ROLE_BLOCK | STYLE_FILLED, "a block");
-		legend_add(legend, L'█', ROLE_BLOCK, "its progress");
-		legend_add(legend, L'▆', ROLE_BLOCK, "what it holds");
-		legend_add(legend, L'◀', ROLE_WARNING, "too little for another");
+		add_detail_legend(scene, tiling, legend);
 	} else {
 		if (tiling.form == TILE_NUMBERS)
 			legend_add(legend, '7', ROLE_BLOCK | STYLE_FILLED, several ? "kernel:block" : "block 7");

@@ -295,6 +295,6 @@ void timeline_view_draw(const struct view_context *context, struct pane pane)
 		return;
 	}
 	if (pane.height >= MAX(needed, 18) + 10)
-		waves_draw(&scene, pane_take_bottom(&pane, pane.height - MAX(needed, 18) - 1));
+		draw_run_so_far(&scene, pane_take_bottom(&pane, pane.height - MAX(needed, 18) - 1));
 	draw_warps(&scene, pane);
 }

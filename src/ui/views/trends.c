@@ -45,6 +45,7 @@ static void draw_trend(const struct scene *scene, struct pane plot, enum trend t
 		struct point to =
 			point_at(&overview, present, MAX((uint64_t)(x + 1) * step / overview.interval, index + 1));
 
+		pane_put(plot, x, 0, ROLE_FAINT, L'╌');
 		pane_put(plot, x, plot.height - 1, ROLE_FAINT, L'·');
 		widget_column(plot, x, styles[trend],
 		              ratio(to.sums[trend] - from.sums[trend], to.cycle - from.cycle) /
@@ -54,9 +55,9 @@ static void draw_trend(const struct scene *scene, struct pane plot, enum trend t
 
 static void draw_stacked(const struct scene *scene, struct pane pane, int count, const char *const *titles)
 {
-	struct pane gutter = pane_take_left(&pane, 12), axis = pane_take_bottom(&pane, 1);
+	struct pane gutter = pane_take_left(&pane, CHART_GUTTER);
 	uint64_t step = whole_run_step(scene->sim, pane.width - 1);
-	int pitch = pane.height / count, rows = pitch - (pitch > 3);
+	int pitch = (pane.height - 1) / count, rows = pitch - (pitch > 3);
 
 	for (int i = 0; i < count; i++) {
 		pane_text(gutter, 1, i * pitch + (rows - 1) / 2 + (rows == 2), ROLE_TITLE, titles[i]);
@@ -67,7 +68,7 @@ static void draw_stacked(const struct scene *scene, struct pane pane, int count,
 		draw_trend(scene, pane_part(pane, 0, i * pitch, pane.width, rows), (enum trend)i, step);
 	}
 	pane_text(gutter, 1, count * pitch, ROLE_DIM, "cycle");
-	draw_time_axis(pane_part(axis, 0, count * pitch - pane.height, axis.width, 1), 0, step, -1);
+	draw_time_axis(pane_row(pane, count * pitch), 0, step, -1);
 }
 
 void trends_draw(const struct scene *scene, struct pane pane)

@@ -35,12 +35,12 @@ static void label_sms(const struct chart *chart, int y, int rows, uint32_t first
 	}
 }
 
-static void draw_span(const struct chart *chart, const struct block_span *span, int y)
+static void draw_span(const struct chart *chart, const struct block_span *span, int y, int rows)
 {
 	const struct scene *scene = chart->scene;
 	int start = (int)(span->start / chart->step);
 	int end = span->end == SIM_NEVER ? chart->columns : MAX((int)(span->end / chart->step), start + 1);
-	struct pane cells = pane_part(chart->plot, start, y, end - start, 1);
+	struct pane cells = pane_part(chart->plot, start, y, end - start, rows);
 	unsigned style = block_style(scene, span->kernel, span->slot);
 	struct text name = {0};
 
@@ -48,11 +48,16 @@ static void draw_span(const struct chart *chart, const struct block_span *span, 
 	    cells.width >= text_columns(scene->scenario->kernels[span->kernel].name) + 7)
 		text_append(&name, "%s ", scene->scenario->kernels[span->kernel].name);
 	text_append(&name, "%s%" PRIu64, span->resumed ? "↑" : "", span->block);
-	pane_fill(cells, style, L'▆');
+	/* A gap parts it from the next block in the slot. */
+	pane_fill(cells, ROLE_TEXT, ' ');
+	pane_take_right(&cells, cells.width >= 6 && span->end != SIM_NEVER && !span->preempted);
+	pane_fill(cells, style, L'█');
+	pane_fill(pane_row(cells, 0), style, rows > 1 ? L'▄' : L'▆');
+	cells = pane_row(cells, rows - 1);
 	if (text_columns(text_string(&name)) < cells.width)
-		pane_text(cells, 0, 0, style | STYLE_BOLD, text_string(&name));
+		pane_text(cells, 0, 0, style | STYLE_FILLED, text_string(&name));
 	else if (cells.width > 1 || scene->scenario->kernel_count > 1)
-		pane_put(cells, 0, 0, style,
+		pane_put(cells, 0, 0, style | STYLE_FILLED,
 		         scene->scenario->kernel_count > 1 ? kernel_glyph(scene, span->kernel) : L'▸');
 	if (span->preempted)
 		pane_put(cells, cells.width - 1, 0, ROLE_WARNING, L'↓');
@@ -63,16 +68,19 @@ static void draw_span(const struct chart *chart, const struct block_span *span, 
 static void draw_spans(const struct chart *chart, int lanes)
 {
 	uint32_t sms = chart->scene->gpu->sms;
-	int pitch = lanes + (lanes > 1 && (lanes + 1) * (int)sms - 1 <= chart->plot.height);
+	int rows = 1 + ((2 * lanes + 1) * (int)sms - 1 <= chart->plot.height);
+	int pitch = lanes * rows + (lanes > 1 && (lanes + 1) * (int)sms - 1 <= chart->plot.height);
 
 	for (uint32_t sm = 0; sm < sms; sm++) {
-		label_sms(chart, (int)sm * pitch, lanes, sm, 1);
-		pane_fill(pane_part(chart->plot, 0, (int)sm * pitch, chart->columns, lanes), ROLE_FAINT, L'·');
+		label_sms(chart, (int)sm * pitch + rows - 1, (lanes - 1) * rows + 1, sm, 1);
+		for (int lane = 1; lane <= lanes; lane++)
+			pane_fill(pane_part(chart->plot, 0, (int)sm * pitch + lane * rows - 1, chart->columns, 1),
+			          ROLE_FAINT, L'·');
 	}
 	for (uint32_t i = 0; i < chart->overview.span_count; i++) {
 		const struct block_span *span = &chart->overview.spans[i];
 
-		draw_span(chart, span, span->sm * pitch + span->slot);
+		draw_span(chart, span, span->sm * pitch + span->slot * rows, rows);
 	}
 }
 
@@ -116,7 +124,7 @@ static void draw_band(const struct chart *chart, struct pane band, uint32_t firs
 		widget_column(band, x, style,
 		              ratio(blocks, (uint64_t)scene->crowd.blocks * count) * (1 - 0.125 / band.height));
 		if (blocks && wave != last_wave && (per_wave || scene->scenario->kernel_count > 1))
-			pane_put(band, x, band.height - 1, style | STYLE_BOLD,
+			pane_put(band, x, band.height - 1, style | STYLE_FILLED,
 			         per_wave ? (uint32_t)('0' + (wave + 1) % 10) : kernel_glyph(scene, kernel));
 		last_wave = blocks ? wave : last_wave;
 	}
@@ -136,21 +144,11 @@ static void draw_bands(const struct chart *chart)
 	}
 }
 
-/* The block slots that spans use, or 0 if they cannot all have a row. */
-static int span_lanes(const struct chart *chart, int height)
-{
-	int lanes = chart->scene->crowd.blocks;
-
-	for (uint32_t i = 0; i < chart->overview.span_count; i++)
-		lanes = MAX(lanes, chart->overview.spans[i].slot + 1);
-	return chart->overview.span_count && lanes * (int)chart->scene->gpu->sms <= height ? lanes : 0;
-}
-
 static void fill_legend(const struct chart *chart, bool of_spans, struct legend *legend)
 {
 	const struct scenario *scenario = chart->scene->scenario;
 
-	legend_add(legend, L'▆', ROLE_BLOCK, of_spans ? "a block, by its number" : "height: blocks resident");
+	legend_add(legend, L'▆', ROLE_BLOCK, of_spans ? "a block" : "height: blocks resident");
 	legend_add(legend, L'·', ROLE_FAINT, of_spans ? "empty" : "idle");
 	if (of_spans && sim_totals(chart->scene->sim).preemptions) {
 		legend_add(legend, L'↓', ROLE_WARNING, "saved");
@@ -160,23 +158,24 @@ static void fill_legend(const struct chart *chart, bool of_spans, struct legend 
 		legend_add(legend, kernel_glyph(chart->scene, i), kernel_style(i) | STYLE_FILLED,
 		           scenario->kernels[i].name);
 	if (!of_spans && visible_wave(chart))
-		legend_add(legend, '2', kernel_style(1) | STYLE_BOLD, "wave 2 begins");
-	legend_add(legend, 0, ROLE_DIM, "timing is a model");
+		legend_add(legend, '2', kernel_style(1) | STYLE_FILLED, "wave 2 begins");
+	if (legend->count <= 4)
+		legend_add(legend, 0, ROLE_DIM, "timing is a model");
 }
 
 void waves_draw(const struct scene *scene, struct pane pane)
 {
 	struct chart chart = {.scene = scene, .overview = sim_overview(scene->sim)};
-	int gutter = pane.width >= 60 ? 9 : 4, width = pane.width - gutter - 1;
+	int gutter = pane.width >= 100 ? CHART_GUTTER : pane.width >= 60 ? 9 : 4, width = pane.width - gutter - 1;
 	struct legend legend = {0};
 	struct text title = {0};
 
 	chart.step = whole_run_step(scene->sim, width);
 	chart.columns = (int)(sim_cycle(scene->sim) / chart.step) + 1;
 
-	int lanes = span_lanes(&chart, pane.height - 3 - (pane.width < 76));
+	bool of_spans = chart.overview.span_count && scene->crowd.blocks * (int)scene->gpu->sms <= pane.height - 4;
 
-	fill_legend(&chart, lanes > 0, &legend);
+	fill_legend(&chart, of_spans, &legend);
 	legend_place(&legend, &pane);
 	text_append(&title, "%s: %s a column", pane.width >= 60 ? "Blocks on SMs" : "Blocks",
 	            format_plural(chart.step, "cycle").text);
@@ -189,8 +188,19 @@ void waves_draw(const struct scene *scene, struct pane pane)
 	draw_time_axis(axis, 0, chart.step, chart.columns - 1);
 	chart.gutter = pane_take_left(&pane, gutter);
 	chart.plot = pane;
-	if (lanes)
-		draw_spans(&chart, lanes);
+	if (of_spans)
+		draw_spans(&chart, scene->crowd.blocks);
 	else
 		draw_bands(&chart);
+}
+
+void draw_run_so_far(const struct scene *scene, struct pane pane)
+{
+	enum { TRENDS_MIN_ROWS = 5, WAVES_MIN_ROWS = 10 };
+	int rows = 3 + (scene->crowd.blocks + 1) * (int)scene->gpu->sms;
+
+	if (pane.height >= MIN(rows, WAVES_MIN_ROWS))
+		waves_draw(scene, pane_take_top(&pane, pane.height >= rows + TRENDS_MIN_ROWS ? rows : pane.height));
+	if (pane.height >= TRENDS_MIN_ROWS)
+		trends_draw(scene, pane);
 }

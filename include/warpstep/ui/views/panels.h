@@ -28,6 +28,7 @@ void queue_draw(const struct scene *scene, struct pane pane);
 
 /* One block on one row, as fully as the width allows. */
 void draw_block(const struct scene *scene, struct pane row, uint32_t sm, uint32_t slot);
+bool block_row_shows_warps(const struct scene *scene, int width);
 /* The resources that keep another block off the SM, as a mask. */
 uint32_t limiting_resources(const struct scene *scene, uint32_t sm);
 /* As many of the SM's resources as the pane has rows, each a bar cut into blocks. */
@@ -39,8 +40,14 @@ void draw_register_file(const struct scene *scene, struct pane row, uint32_t sch
 int schedulers_warp_rows(const struct scene *scene);
 void schedulers_draw(const struct scene *scene, struct pane pane);
 
+/* Columns left of a wide chart against time, so that stacked ones share their scale. */
+enum { CHART_GUTTER = 12 };
+
 /* Blocks against SMs, from cycle 0 to now, with its own title and legend. */
 void waves_draw(const struct scene *scene, struct pane pane);
+
+/* Fills rows that a view has to spare with the run so far: waves, trends, or both. */
+void draw_run_so_far(const struct scene *scene, struct pane pane);
 /* The cycles in each column of a chart from cycle 0 to now. */
 uint64_t whole_run_step(const struct sim *sim, int columns);
 /* Labels an axis whose column x begins at cycle first + x * step, and points at `now_column` unless it is -1. */
@@ -48,8 +55,8 @@ void draw_time_axis(struct pane row, uint64_t first, uint64_t step, int now_colu
 
 /* The line in focus, from 0. */
 uint32_t listing_focus(const struct scene *scene);
-/* The program with its column headings and, below, the stalls of the line in focus. Returns the warp looks drawn. */
-uint32_t listing_draw(const struct scene *scene, struct pane pane);
+/* The program with its column headings and, below, the stalls of the line in focus.  */
+void listing_draw(const struct scene *scene, struct pane pane);
 
 /* Occupancy against block size, registers and shared memory. */
 void curves_draw(const struct gpu *gpu, const struct kernel *kernel, struct pane pane);

@@ -6,9 +6,10 @@
 #include "warpstep/ui/legend.h"
 #include "warpstep/ui/view.h"
 
-/* The most that one SM holds at once in a scenario. Layouts are sized by it, so that they keep still during play. */
+/* The most that one SM has held or is expected to. Layouts are sized by it, so that they keep still during play. */
 struct crowd {
 	int blocks, warps;
+	int block_warps; /* in the largest block */
 };
 
 /* What is drawn, and what in it is selected. */
@@ -34,6 +35,7 @@ unsigned block_style(const struct scene *scene, uint32_t kernel, uint32_t slot);
 unsigned kernel_style(uint32_t kernel);
 /* Stands for the kernel where there is no room for its name. */
 uint32_t kernel_glyph(const struct scene *scene, uint32_t kernel);
+const char *block_phase_word(enum block_phase phase);
 unsigned state_style(enum warp_state state);
 uint32_t state_glyph(enum warp_state state);
 

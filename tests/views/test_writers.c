@@ -1,0 +1,105 @@
+#include <math.h>
+
+#include "support/golden.h"
+#include "support/test.h"
+#include "warpstep/ui/widgets.h"
+#include "warpstep/ui/writer.h"
+
+static struct canvas draw_sample(void)
+{
+	struct canvas canvas = canvas_create(12, 4);
+	struct pane inside = widget_box(canvas_pane(&canvas), ROLE_BORDER, "<a&b>");
+
+	pane_text(inside, pane_text(inside, 0, 0, ROLE_BLOCK | STYLE_FILLED, "A"), 0, ROLE_SELECTED,
+	          " 漢 e\xcc\x81\033");
+	widget_bar(pane_row(inside, 1), ROLE_MEMORY, 0.45);
+	return canvas;
+}
+
+TEST(svg_escapes_text_and_draws_bars_as_shapes)
+{
+	struct canvas canvas = draw_sample();
+	struct text svg = {0};
+
+	write_svg(&canvas, THEME_LIGHT, &svg);
+	assert_contains(text_string(&svg), "\">&#60;</tspan>");
+	assert_null(strstr(text_string(&svg), "█"));
+	assert_null(strchr(text_string(&svg), '\033'));
+	assert_golden("tests/views/golden/sample.svg", text_string(&svg));
+	text_free(&svg);
+	canvas_free(&canvas);
+}
+
+TEST(ansi_uses_only_the_colours_on_offer)
+{
+	static const char *const expected[] = {
+		[COLOURS_NONE] = "\033[0mA\033[0;1;7mB\033[0m\n",
+		[COLOURS_8] = "\033[0;7;36;40mA\033[0;7;37;40mB\033[0m\n",
+		[COLOURS_256] = "\033[0;7;38;5;75;48;5;233mA\033[0;1;38;5;231;48;5;24mB\033[0m\n",
+	};
+	struct canvas canvas = canvas_create(2, 1);
+
+	pane_put(canvas_pane(&canvas), 0, 0, ROLE_BLOCK | STYLE_FILLED, 'A');
+	pane_put(canvas_pane(&canvas), 1, 0, ROLE_SELECTED, 'B');
+	for (enum colour_depth depth = COLOURS_NONE; depth <= COLOURS_256; depth++) {
+		struct text ansi = {0};
+
+		write_ansi(&canvas, THEME_DARK, depth, &ansi);
+		assert_string_equal(text_string(&ansi), expected[depth]);
+		text_free(&ansi);
+	}
+	canvas_free(&canvas);
+}
+
+/* Relative luminance, as WCAG 2 defines it. */
+static double luminance(int index)
+{
+	static const double weights[] = {0.0722, 0.7152, 0.2126};
+	double sum = 0;
+
+	for (int i = 0; i < 3; i++) {
+		double level = (theme_rgb(index) >> 8 * i & 0xff) / 255.0;
+
+		sum += weights[i] * (level <= 0.04045 ? level / 12.92 : pow((level + 0.055) / 1.055, 2.4));
+	}
+	return sum;
+}
+
+TEST(every_role_is_legible_on_its_background)
+{
+	for (enum theme theme = THEME_DARK; theme <= THEME_LIGHT; theme++) {
+		for (unsigned role = 0; role < ROLE_COUNT; role++) {
+			struct ink ink = theme_ink(theme, COLOURS_256, role), basic = theme_ink(theme, COLOURS_8, role);
+			double front = luminance(ink.foreground) + 0.05, back = luminance(ink.background) + 0.05;
+			double contrast = fmax(front / back, back / front);
+
+			if (contrast < (role == ROLE_FAINT || role == ROLE_BORDER ? 2.5 : 3.5))
+				fail_msg("role %u in the %s theme has a contrast of %.1f", role, theme_names[theme],
+				         contrast);
+			assert_in_range(basic.foreground, 0, 7);
+			assert_int_not_equal(basic.foreground, basic.background);
+		}
+	}
+}
+
+TEST(the_mono_theme_has_no_colour_and_still_shows_the_selection)
+{
+	for (unsigned role = 0; role < ROLE_COUNT; role++) {
+		struct ink ink = theme_ink(THEME_MONO, COLOURS_256, role | STYLE_FILLED);
+
+		assert_true(ink.foreground == COLOUR_DEFAULT && ink.background == COLOUR_DEFAULT);
+		assert_int_equal(ink.reverse, role == ROLE_SELECTED || role == ROLE_BAR);
+	}
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(svg_escapes_text_and_draws_bars_as_shapes),
+		cmocka_unit_test(ansi_uses_only_the_colours_on_offer),
+		cmocka_unit_test(every_role_is_legible_on_its_background),
+		cmocka_unit_test(the_mono_theme_has_no_colour_and_still_shows_the_selection),
+	};
+
+	return cmocka_run_group_tests_name("writers", tests, NULL, NULL);
+}
