@@ -6,6 +6,7 @@ const struct command *const commands[] = {
 	&visualize_command,
 	&occupancy_command,
 	&run_command,
+	&check_command,
 	&sweep_command,
 	&frame_command,
 	&import_command,

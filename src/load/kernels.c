@@ -8,6 +8,7 @@
 #include "warpstep/base/suggest.h"
 #include "warpstep/load/compile.h"
 #include "warpstep/load/reader.h"
+#include "warpstep/load/sass.h"
 
 enum {
 	DEFAULT_GRID = 4096,
@@ -149,16 +150,22 @@ static bool refuse_code(const struct reader *reader, const struct node *code, si
 static bool read_code(struct reader *reader, const struct raw_kernel *raw, struct node *node, struct scenario *scenario,
                       struct program *program)
 {
-	const struct node *code = node_find(node, "program");
+	const struct node *code = node_find(node, raw->sass ? "sass" : "program");
 	struct diagnostic fault;
 	size_t offset = 0;
 
+	if (raw->sass && raw->program)
+		return diagnose(reader->problem, code->key_place, "a kernel has 'program' or 'sass', not both");
 	if (!code) /* in the tree too, so that a written scenario shows it */
 		code = node_add(&reader->document, node,
 		                (struct node){.kind = NODE_SCALAR, .key = "program", .text = stock_program});
 	if (code->folded)
 		return diagnose(reader->problem, code->place,
 		                "YAML joins these lines into one; write '%s: |' above them", code->key);
+	if (raw->sass)
+		return sass_compile(raw->sass,
+		                    code->place.line ? document_place_in(&reader->document, code, 0) : code->place,
+		                    program, NULL, reader->problem);
 	return compile_program(raw->program ? raw->program : code->text, scenario, program, &offset, &fault) ||
 	       refuse_code(reader, code, offset, &fault);
 }

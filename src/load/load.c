@@ -127,8 +127,13 @@ bool load_write_scenario(const struct source *source, struct overrides overrides
 	struct reader reader;
 	const bool fine = reader_open(&reader, source, overrides, problem) && read_scenario(&reader, &scenario);
 
-	if (fine)
+	if (fine) {
+		/* What the file claims and teaches was written for its own figures. */
+		node_remove(node_find(reader.document.root, "expect"));
+		node_remove(node_find(reader.document.root, "lesson"));
+		node_remove(node_find(reader.document.root, "steps"));
 		document_write(&reader.document, yaml);
+	}
 	reader_close(&reader);
 	scenario_free(&scenario);
 	return fine;

@@ -23,6 +23,11 @@ const char *document_string(struct document *document, const char *format, ...)
 	return text.bytes ? own(document, text.bytes) : "";
 }
 
+void *document_array(struct document *document, size_t count, size_t size)
+{
+	return own(document, alloc_zeroed(count, size));
+}
+
 void document_free(struct document *document)
 {
 	for (size_t i = 0; i < document->owned_count; i++)
@@ -41,7 +46,7 @@ void node_adopt(struct node *parent, struct node *child)
 
 struct node *node_add(struct document *document, struct node *parent, struct node model)
 {
-	struct node *node = own(document, alloc_zeroed(1, sizeof *node));
+	struct node *node = document_array(document, 1, sizeof *node);
 
 	*node = model;
 	node->parent = node->first = node->last = node->next = NULL;

@@ -62,6 +62,8 @@ static bool put_in_kernels(struct reader *reader, const char *name, struct node 
 	for (struct node *kernel = node_first(reader->document.root, "kernels"); kernel; kernel = kernel->next) {
 		if (name && !is_kernel(kernel, index++, name))
 			continue;
+		if (same_word(entry.key, "program"))
+			node_remove(node_find(kernel, "sass"));
 		node_put(&reader->document, kernel, entry);
 		changed++;
 	}

@@ -1,6 +1,6 @@
 #include "warpstep/load/schema.h"
 
-#include "warpstep/model/scenario.h"
+#include "warpstep/load/lesson.h"
 
 const cyaml_schema_field_t kernel_fields[] = {
 	BIND_TEXT(struct raw_kernel, name),
@@ -19,6 +19,7 @@ const cyaml_schema_field_t kernel_fields[] = {
 	BIND_TEXT(struct raw_kernel, priority),
 	BIND_TEXT(struct raw_kernel, at),
 	BIND_TEXT(struct raw_kernel, program),
+	BIND_TEXT(struct raw_kernel, sass),
 	BIND_OPEN_MAP("measured"),
 	CYAML_FIELD_END,
 };
@@ -32,6 +33,46 @@ static const cyaml_schema_field_t stop_fields[] = {
 };
 static const cyaml_schema_value_t stop_entry = {CYAML_VALUE_MAPPING(CYAML_FLAG_DEFAULT, struct raw_stop, stop_fields)};
 
+static const cyaml_schema_field_t choice_fields[] = {
+	BIND_TEXT(struct raw_choice, text),
+	BIND_TEXT(struct raw_choice, right),
+	BIND_TEXT(struct raw_choice, why),
+	CYAML_FIELD_END,
+};
+static const cyaml_schema_value_t choice_entry = {
+	CYAML_VALUE_MAPPING(CYAML_FLAG_DEFAULT, struct raw_choice, choice_fields)};
+
+static const cyaml_schema_field_t challenge_fields[] = {
+	BIND_LIST(struct raw_challenge, goal, &bind_text_entry, LESSON_MAX_CLAIMS),
+	BIND_LIST(struct raw_challenge, may_change, &bind_text_entry, LESSON_MAX_CLAIMS),
+	BIND_OPEN_MAP("solution"),
+	BIND_TEXT(struct raw_challenge, hint),
+	CYAML_FIELD_END,
+};
+
+static const cyaml_schema_field_t step_fields[] = {
+	BIND_TEXT(struct raw_step, caption),
+	BIND_TEXT(struct raw_step, view),
+	BIND_TEXT(struct raw_step, zoom),
+	BIND_TEXT(struct raw_step, select),
+	BIND_TEXT(struct raw_step, at),
+	BIND_TEXT(struct raw_step, why),
+	BIND_OPEN_MAP("set"),
+	BIND_TEXT(struct raw_step, reset),
+	BIND_TEXT(struct raw_step, compare),
+	BIND_LIST(struct raw_step, expect, &bind_text_entry, LESSON_MAX_CLAIMS),
+	BIND_LIST(struct raw_step, choices, &choice_entry, LESSON_MAX_CHOICES),
+	BIND_MAP(struct raw_step, challenge, challenge_fields),
+	CYAML_FIELD_END,
+};
+static const cyaml_schema_value_t step_entry = {CYAML_VALUE_MAPPING(CYAML_FLAG_DEFAULT, struct raw_step, step_fields)};
+
+static const cyaml_schema_field_t lesson_fields[] = {
+	BIND_TEXT(struct raw_lesson, question),
+	BIND_TEXT(struct raw_lesson, chapter),
+	CYAML_FIELD_END,
+};
+
 const cyaml_schema_field_t scenario_fields[] = {
 	BIND_TEXT(struct raw_scenario, gpu),
 	BIND_TEXT(struct raw_scenario, title),
@@ -40,6 +81,9 @@ const cyaml_schema_field_t scenario_fields[] = {
 	BIND_TEXT(struct raw_scenario, seed),
 	BIND_LIST(struct raw_scenario, kernels, &kernel_entry, SCENARIO_MAX_KERNELS),
 	BIND_LIST(struct raw_scenario, debugger, &stop_entry, SCENARIO_MAX_DEBUGGER_STOPS),
+	BIND_LIST(struct raw_scenario, expect, &bind_text_entry, LESSON_MAX_CLAIMS),
+	BIND_MAP(struct raw_scenario, lesson, lesson_fields),
+	BIND_LIST(struct raw_scenario, steps, &step_entry, LESSON_MAX_STEPS),
 	CYAML_FIELD_END,
 };
 const cyaml_schema_value_t scenario_schema = {

@@ -272,11 +272,12 @@ static bool take_event(struct builder *builder, const yaml_event_t *event)
 bool document_read(const char *name, const char *source, size_t length, struct document *document,
                    struct diagnostic *problem)
 {
-	struct builder builder = {.document = document, .name = name, .problem = problem};
+	struct builder builder = {.document = document, .problem = problem};
 	yaml_parser_t parser;
 	bool fine = true, ended = false;
 
 	*document = (struct document){.source = source};
+	builder.name = document_string(document, "%s", name);
 	if (length > SOURCE_MAX_BYTES)
 		return diagnose(problem, (struct place){.file = name}, "a scenario is limited to %s",
 		                format_bytes(SOURCE_MAX_BYTES).text);

@@ -43,9 +43,9 @@ enum focus_kind { FOCUS_SM, FOCUS_SCHEDULER, FOCUS_BLOCK_SLOT, FOCUS_BLOCK_INDEX
 struct focus {
 	enum focus_kind kind;
 	uint32_t sm, block_slot;
-	uint32_t number;    /* of the scheduler, of the block in its grid, or of the warp in its block */
-	const char *kernel; /* a name or a number; NULL: the first */
-	struct phrase written;
+	uint32_t number;       /* of the scheduler, of the block in its grid, or of the warp in its block */
+	const char *kernel;    /* a name or a number; NULL: the first */
+	struct phrase written; /* "" when the step keeps the selection of the one before */
 };
 
 enum leg_kind { LEG_CYCLE, LEG_OFFSET, LEG_CONDITION, LEG_END };

@@ -44,7 +44,7 @@ void source_free(struct source *source);
 bool load_scenario(const struct source *source, struct overrides overrides, struct scenario *scenario,
                    struct diagnostic *problem);
 
-/* Appends YAML that loads, without overrides, to the same scenario. */
+/* Appends YAML that loads, without overrides, to the same scenario. Steps and expectations are left out. */
 bool load_write_scenario(const struct source *source, struct overrides overrides, struct text *yaml,
                          struct diagnostic *problem);
 

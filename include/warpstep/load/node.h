@@ -31,7 +31,7 @@ struct document {
 	size_t owned_count;
 };
 
-/* Aliases and merge keys are expanded. `name` and `source` must outlive the document, which is freed either way. */
+/* Aliases and merge keys are expanded. `source` must outlive document_place_in. Free the document either way. */
 bool document_read(const char *name, const char *source, size_t length, struct document *document,
                    struct diagnostic *problem);
 void document_write(const struct document *document, struct text *yaml);
@@ -39,6 +39,8 @@ void document_write(const struct document *document, struct text *yaml);
 struct place document_place_in(const struct document *document, const struct node *scalar, size_t offset);
 /* A string that lives as long as the document. */
 const char *document_string(struct document *document, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The same for a zeroed array. */
+void *document_array(struct document *document, size_t count, size_t size);
 void document_free(struct document *document);
 
 /* Appends a copy of `model`, without its children, to `parent`, which may be NULL. */

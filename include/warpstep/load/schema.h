@@ -8,18 +8,41 @@
 
 struct raw_kernel {
 	char *name, *grid, *block, *registers, *shared, *static_shared, *shared_opt_in, *carveout, *barriers;
-	char *cluster, *cooperative, *stream, *process, *priority, *at, *program;
+	char *cluster, *cooperative, *stream, *process, *priority, *at, *program, *sass;
 };
 
 struct raw_stop {
 	char *at, *duration;
 };
 
+struct raw_choice {
+	char *text, *right, *why;
+};
+
+struct raw_challenge {
+	char **goal, **may_change, *hint;
+	uint32_t goal_count, may_change_count;
+};
+
+struct raw_step {
+	char *caption, *view, *zoom, *select, *at, *why, *reset, *compare, **expect;
+	struct raw_choice *choices;
+	struct raw_challenge *challenge;
+	uint32_t expect_count, choices_count;
+};
+
+struct raw_lesson {
+	char *question, *chapter;
+};
+
 struct raw_scenario {
 	char *version, *title, *gpu, *seed;
 	struct raw_kernel *kernels;
 	struct raw_stop *debugger;
-	uint32_t kernels_count, debugger_count;
+	struct raw_lesson *lesson;
+	struct raw_step *steps;
+	char **expect;
+	uint32_t kernels_count, debugger_count, steps_count, expect_count;
 };
 
 extern const cyaml_schema_field_t kernel_fields[], scenario_fields[];

@@ -7,6 +7,7 @@
 
 #include "warpstep/load/lesson.h"
 #include "warpstep/report/selection.h"
+#include "warpstep/sim/sim.h"
 
 /* All that it points to must outlive the stage. */
 struct stage_request {
@@ -21,6 +22,7 @@ struct stage_request {
 
 struct stage_outcome {
 	uint64_t cycle;
+	enum sim_status status; /* on that cycle */
 	struct selection selection;
 	struct text caption, hint, whys[LESSON_MAX_CHOICES]; /* `whys` only for STEP_REVEAL */
 	/* A line, with its place, for each claim that is false, event that never comes, or thing that is not there. */

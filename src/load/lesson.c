@@ -1,0 +1,289 @@
+#include "warpstep/load/lesson.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "warpstep/load/cue.h"
+#include "warpstep/load/gpu_fields.h"
+#include "warpstep/load/reader.h"
+
+struct course {
+	struct document *document;
+	struct diagnostic *problem;
+	struct override *changes; /* of every step so far; those in force are a slice of them */
+	size_t change_count;
+};
+
+static bool read_phrase(struct course *course, struct value value, struct phrase *phrase)
+{
+	char *line = value_line(value.text ? value.text : "");
+
+	*phrase = (struct phrase){document_string(course->document, "%s", line), value.place};
+	free(line);
+	return strlen(phrase->text) <= LESSON_MAX_TEXT_BYTES ||
+	       diagnose(course->problem, value.place, "%s is limited to %d bytes", value.key, LESSON_MAX_TEXT_BYTES);
+}
+
+static bool read_phrases(struct course *course, const struct node *map, const char *key, char *const *texts,
+                         size_t count, struct phrases *phrases)
+{
+	struct phrase *items = document_array(course->document, count, sizeof *items);
+
+	*phrases = (struct phrases){items, count};
+	for (const struct node *node = node_first(map, key); node; node = node->next)
+		if (!read_phrase(course, (struct value){.key = key, .text = *texts++, .place = node->place}, items++))
+			return false;
+	return true;
+}
+
+static size_t count_entries(const struct node *map, const char *key)
+{
+	size_t count = 0;
+
+	for (const struct node *entry = node_first(map, key); entry; entry = entry->next)
+		count++;
+	return count;
+}
+
+static bool read_changes(struct course *course, const struct node *map, const char *key, struct override *changes)
+{
+	for (const struct node *entry = node_first(map, key); entry; entry = entry->next) {
+		const struct place place = entry->key_place;
+
+		if (entry->folded && strstr(entry->key, "program"))
+			return diagnose(course->problem, entry->place,
+			                "YAML joins these lines into one; write 'program: |' above them");
+		*changes++ = (struct override){
+			entry->key, entry->text,
+			document_string(course->document, "%s:%u:%u", place.file, place.line, place.column)};
+	}
+	return true;
+}
+
+static bool read_overrides(struct course *course, const struct raw_step *raw, const struct node *node,
+                           struct step *step)
+{
+	enum { ALONE, WITH_PREVIOUS, WITH_START };
+	static const char *const comparisons[] = {"false|no|off", "true|yes|on|previous", "start", NULL};
+	const size_t count = count_entries(node, "set");
+	struct override *added = course->changes + course->change_count;
+	uint32_t comparison = ALONE;
+	bool reset = false;
+
+	if (!value_switch(BOUND(raw, node, reset), &reset, course->problem) ||
+	    !value_choice(BOUND(raw, node, compare), comparisons, &comparison, course->problem) ||
+	    !read_changes(course, node, "set", added))
+		return false;
+	if (reset || count)
+		step->before = step->overrides;
+	if (reset || !step->overrides.items)
+		step->overrides = (struct overrides){added, 0};
+	step->overrides.count += count;
+	course->change_count += count;
+	if (comparison == WITH_START)
+		step->before = (struct overrides){0};
+	step->compare = comparison != ALONE;
+	return !step->compare || step->overrides.count || step->before.count ||
+	       diagnose(course->problem, BOUND(raw, node, compare).place,
+	                "there is nothing to compare with until a step changes something with 'set:'");
+}
+
+static bool read_choices(struct course *course, const struct raw_step *raw, const struct node *node, struct step *step)
+{
+	struct choice *choices = document_array(course->document, raw->choices_count, sizeof *choices),
+		      *choice = choices;
+	const struct raw_choice *given = raw->choices;
+	size_t right = 0;
+
+	for (const struct node *item = node_first(node, "choices"); item; item = item->next, given++, choice++) {
+		if (!read_phrase(course, BOUND(given, item, text), &choice->text) ||
+		    !read_phrase(course, BOUND(given, item, why), &choice->why) ||
+		    !value_switch(BOUND(given, item, right), &choice->right, course->problem))
+			return false;
+		if (!*choice->text.text || (!choice->right && !*choice->why.text))
+			return diagnose(course->problem, item->place,
+			                "a choice needs 'text', and either 'right: true' or 'why' it is wrong");
+		if (strchr(choice->text.text, '{'))
+			return diagnose(course->problem, choice->text.place,
+			                "a choice's text takes no {placeholders}; its 'why' does");
+		right += choice->right;
+	}
+	step->kind = STEP_PREDICT;
+	step->choices = choices;
+	step->choice_count = raw->choices_count;
+	return (right == 1 && raw->choices_count >= 2) ||
+	       diagnose(course->problem, node_find(node, "choices")->key_place,
+	                "a prediction needs two or more choices, and 'right: true' on exactly one");
+}
+
+static bool read_challenge(struct course *course, const struct raw_challenge *raw, const struct node *node,
+                           struct step *step)
+{
+	const size_t count = count_entries(node, "solution");
+	struct override *solution = document_array(course->document, count, sizeof *solution);
+
+	step->kind = STEP_CHALLENGE;
+	step->solution = (struct overrides){solution, count};
+	if (!raw->goal_count || !raw->may_change_count || !count)
+		return diagnose(course->problem, node->key_place,
+		                "a challenge needs 'goal', 'may_change' and 'solution'");
+	if (!read_phrases(course, node, "goal", raw->goal, raw->goal_count, &step->goals) ||
+	    !read_phrases(course, node, "may_change", raw->may_change, raw->may_change_count, &step->may_change) ||
+	    !read_phrase(course, BOUND(raw, node, hint), &step->hint) ||
+	    !read_changes(course, node, "solution", solution))
+		return false;
+	for (const struct node *entry = node_first(node, "solution"); entry; entry = entry->next)
+		if (!step_allows(step, entry->key))
+			return diagnose(course->problem, entry->key_place,
+			                "the solution changes '%s'; add that to 'may_change'", entry->key);
+	return true;
+}
+
+static bool read_scene(struct course *course, const struct raw_step *raw, const struct node *node, struct step *step)
+{
+	static const char *const views[] = {"gpu", "sm", "timeline", "code", "occupancy", "stats", NULL};
+	static const char *const zooms[] = {"1|cycles", "4", "16", "blocks", NULL};
+	uint32_t view = step->view, zoom = step->zoom;
+	struct phrase at, select;
+
+	if (!value_choice(BOUND(raw, node, view), views, &view, course->problem) ||
+	    !value_choice(BOUND(raw, node, zoom), zooms, &zoom, course->problem) ||
+	    !value_switch(BOUND(raw, node, why), &step->why, course->problem) ||
+	    !read_phrase(course, BOUND(raw, node, at), &at) || !read_phrase(course, BOUND(raw, node, select), &select))
+		return false;
+	step->view = (enum step_view)view;
+	step->zoom = (enum step_zoom)zoom;
+	return (!raw->at || cue_read_moment(course->document, at, &step->moment, course->problem)) &&
+	       (!raw->select || cue_read_focus(course->document, select, &step->focus, course->problem));
+}
+
+static struct step step_after(const struct step *previous)
+{
+	struct step step = {
+		.view = previous->view,
+		.zoom = previous->zoom,
+		.focus = previous->focus,
+		.moment = previous->moment,
+		.overrides = previous->overrides,
+		.before = previous->before,
+		.caption = {.text = ""},
+		.hint = {.text = ""},
+	};
+
+	step.focus.written.text = "";
+	if (previous->kind == STEP_PREDICT) {
+		step.kind = STEP_REVEAL;
+		step.choices = previous->choices;
+		step.choice_count = previous->choice_count;
+	}
+	return step;
+}
+
+static bool read_step(struct course *course, const struct raw_step *raw, const struct node *node, struct step *step)
+{
+	if (!read_phrase(course, BOUND(raw, node, caption), &step->caption))
+		return false;
+	if (!*step->caption.text)
+		return diagnose(course->problem, node->place, "a step needs a 'caption'");
+	if ((step->kind == STEP_REVEAL) + (raw->choices != NULL) + (raw->challenge != NULL) > 1)
+		return diagnose(course->problem, node->place, "%s",
+		                step->kind == STEP_REVEAL ? "this step reveals the prediction above it, so it cannot "
+		                                            "also ask one or set a challenge"
+		                                          : "a step has 'choices' or a 'challenge', not both");
+	if (raw->choices && !node->next)
+		return diagnose(course->problem, node->place,
+		                "a prediction needs a step after it, which reveals the answer");
+	return read_scene(course, raw, node, step) && read_overrides(course, raw, node, step) &&
+	       read_phrases(course, node, "expect", raw->expect, raw->expect_count, &step->expect) &&
+	       (!raw->choices || read_choices(course, raw, node, step)) &&
+	       (!raw->challenge || read_challenge(course, raw->challenge, node_find(node, "challenge"), step));
+}
+
+static bool read_steps(struct course *course, const struct raw_scenario *raw, struct lesson *lesson)
+{
+	const struct node *const first = node_first(course->document->root, "steps");
+	const struct step opening = {0}, *previous = &opening;
+	size_t changes = 0;
+
+	for (const struct node *node = first; node; node = node->next)
+		changes += count_entries(node, "set");
+	course->changes = document_array(course->document, changes, sizeof *course->changes);
+	lesson->steps = document_array(course->document, raw->steps_count, sizeof *lesson->steps);
+	for (const struct node *node = first; node; node = node->next) {
+		struct step *step = &lesson->steps[lesson->step_count];
+
+		*step = step_after(previous);
+		if (!read_step(course, &raw->steps[lesson->step_count++], node, step))
+			return false;
+		previous = step;
+	}
+	return true;
+}
+
+static bool read_lesson(struct course *course, const struct raw_scenario *raw, struct lesson *lesson)
+{
+	static const struct leg to_the_end = {.kind = LEG_END, .written = {.text = "end"}};
+	const struct node *root = course->document->root, *header = node_find(root, "lesson");
+	struct phrase question = {.text = ""}, chapter = {.text = ""};
+	char *title = value_line(raw->title ? raw->title : "");
+
+	lesson->title = document_string(course->document, "%s", title);
+	free(title);
+	if (raw->lesson && (!read_phrase(course, BOUND(raw->lesson, header, question), &question) ||
+	                    !read_phrase(course, BOUND(raw->lesson, header, chapter), &chapter)))
+		return false;
+	if (header && !raw->steps_count)
+		return diagnose(course->problem, header->key_place, "a lesson needs 'steps:'");
+	lesson->question = *question.text ? question.text : lesson->title;
+	lesson->chapter = chapter.text;
+	lesson->whole = step_after(&(struct step){.moment = {&to_the_end, 1}});
+	return read_phrases(course, root, "expect", raw->expect, raw->expect_count, &lesson->whole.expect) &&
+	       read_steps(course, raw, lesson);
+}
+
+bool lesson_load(const struct source *source, struct lesson *lesson, struct diagnostic *problem)
+{
+	struct reader reader;
+	struct course course = {.document = &reader.document, .problem = problem};
+
+	*lesson = (struct lesson){0};
+	const bool fine = reader_open(&reader, source, (struct overrides){0}, problem) &&
+	                  read_lesson(&course, reader.raw, lesson);
+
+	if (fine) {
+		lesson->document = reader.document;
+		reader.document = (struct document){0};
+	} else {
+		*lesson = (struct lesson){0};
+	}
+	reader_close(&reader);
+	return fine;
+}
+
+void lesson_free(struct lesson *lesson)
+{
+	document_free(&lesson->document);
+	*lesson = (struct lesson){0};
+}
+
+static const struct gpu_field *field_of(const char *key)
+{
+	return strncasecmp(key, "hardware.", strlen("hardware.")) == 0 ? gpu_field_find(key + strlen("hardware."))
+	                                                               : NULL;
+}
+
+bool step_allows(const struct step *step, const char *key)
+{
+	const char *last = strrchr(key, '.');
+	const bool is_of_one_kernel = strncasecmp(key, "kernels.", strlen("kernels.")) == 0;
+
+	for (size_t i = 0; i < step->may_change.count; i++) {
+		const char *allowed = step->may_change.items[i].text;
+
+		if (same_word(allowed, key) || (is_of_one_kernel && same_word(allowed, last + 1)) ||
+		    (field_of(key) && field_of(allowed) && field_of(key)->offset == field_of(allowed)->offset))
+			return true;
+	}
+	return false;
+}
