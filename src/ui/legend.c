@@ -7,7 +7,13 @@
 void legend_add(struct legend *legend, uint32_t glyph, unsigned style, const char *meaning)
 {
 	assert(legend->count < LEGEND_MAX_ENTRIES);
-	legend->entries[legend->count++] = (struct legend_entry){glyph, style, meaning};
+	legend->entries[legend->count++] = (struct legend_entry){glyph, style, meaning, false};
+}
+
+void legend_add_if_room(struct legend *legend, uint32_t glyph, unsigned style, const char *meaning)
+{
+	legend_add(legend, glyph, style, meaning);
+	legend->entries[legend->count - 1].optional = true;
 }
 
 int legend_draw(const struct legend *legend, struct pane pane)
@@ -19,8 +25,9 @@ int legend_draw(const struct legend *legend, struct pane pane)
 		int indent = entry->glyph ? 2 : 0;
 
 		if (x > 1 && x + indent + text_columns(entry->meaning) > pane.width) {
-			x = 1;
-			y++;
+			if (entry->optional)
+continue;
+x = 1; y++;
 		}
 		if (entry->glyph)
 			pane_put(pane, x, y, entry->style, entry->glyph);

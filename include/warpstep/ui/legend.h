@@ -13,11 +13,14 @@ struct legend {
 		uint32_t glyph; /* 0 for a remark */
 		unsigned style;
 		const char *meaning; /* must outlive the legend */
-	} entries[LEGEND_MAX_ENTRIES];
+	bool optional;
+} entries[LEGEND_MAX_ENTRIES];
 	int count;
 };
 
 void legend_add(struct legend *legend, uint32_t glyph, unsigned style, const char *meaning);
+/* For an entry that is not worth a row of its own. */
+void legend_add_if_room(struct legend *legend, uint32_t glyph, unsigned style, const char *meaning);
 /* Returns the rows that all the entries take. */
 int legend_draw(const struct legend *legend, struct pane pane);
 /* The rows that it may have of `pane`. Where rows are scarce, the last entries are left out. */

@@ -28,7 +28,9 @@ static void draw_block_details(const struct scene *scene, struct pane row, const
 
 static void draw_block_progress(struct pane row, const struct block_info *block, unsigned style)
 {
-	if (block->phase != BLOCK_RUNNING) {
+	if (block->phase != BLOCK_RUNNING && row.width < 5) {
+		pane_put(row, 0, 0, ROLE_DIM, warp_look(WARP_INACTIVE, WARP_SELECTED).glyph);
+	} else if (block->phase != BLOCK_RUNNING) {
 		pane_text(row, 0, 0, block->phase == BLOCK_STARTING ? ROLE_DIM : ROLE_WARNING,
 		          block_phase_word(block->phase));
 	} else if (block->work_item != SIM_NONE) {

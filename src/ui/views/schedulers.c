@@ -19,13 +19,16 @@ int schedulers_warp_rows(const struct scene *scene)
 }
 
 /* Cycles until the wait ends or, where other warps decide, how many of them have arrived. */
-static struct label wait_left(const struct scene *scene, const struct warp_info *warp)
+static struct label wait_left(const struct scene *scene, const struct warp_info *warp, int room)
 {
 	struct label label = {""};
 	uint64_t now = sim_cycle(scene->sim);
 
-	if (warp->cause != CAUSE_NONE && warp->until != SIM_NEVER && warp->until > now)
-		return format_short(warp->until - now);
+	if (warp->cause != CAUSE_NONE && warp->until != SIM_NEVER && warp->until > now) {
+		uint64_t left = warp->until - now;
+
+		return format_short(room < 5 && left > 999 ? (left + 500) / 1000 * 1000 : left);
+	}
 	if (warp->cause == CAUSE_BARRIER)
 		snprintf(label.text, sizeof(label.text), "%u/%u", (unsigned)warp->have, (unsigned)warp->need);
 	return label;
@@ -57,7 +60,7 @@ static void draw_wait(const struct scene *scene, struct pane row, const struct w
 	if (warp->phase != WARP_ACTIVE)
 		return;
 
-	struct label left = wait_left(scene, warp);
+	struct label left = wait_left(scene, warp, end - start);
 
 	if (start + text_columns(left.text) <= end)
 		pane_text_right(row, end, 0, ROLE_TEXT, left.text);

@@ -114,13 +114,11 @@ void sm_view_draw(const struct view_context *context, struct pane pane)
 	text_free(&story);
 
 	legend_add_warps(&legend, warp_looks_on(&scene, scene.selection.sm));
-	legend_add(&legend, 0, ROLE_DIM, "number: cycles left");
-	if (pane.width >= 100 || legend.count <= 5)
-		legend_add(&legend, 'A', ROLE_BLOCK | STYLE_FILLED, "recent issues");
-	if (pane.width >= 130) {
-		legend_add(&legend, L'▂', ROLE_BLOCK, "reserved or padding");
-		legend_add(&legend, L'◀', ROLE_WARNING, "too little for another block");
-	}
+	legend_add_if_room(&legend, 0, ROLE_DIM, "number: cycles left");
+	legend_add_if_room(&legend, 'A', ROLE_BLOCK | STYLE_FILLED, "recent issues");
+	legend_add_if_room(&legend, L'◀', ROLE_WARNING, "too little for another block");
+	legend_add_if_room(&legend, L'▂', ROLE_BLOCK, "reserved or padding");
+	legend_add_if_room(&legend, 0, ROLE_DIM, "residency is exact, timing is a model");
 	legend_place(&legend, &pane);
 
 	int full = FRAME_ROWS + schedulers_warp_rows(&scene) + 4 + 5 + MIN(scene.crowd.blocks, 8);

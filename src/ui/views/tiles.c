@@ -1,12 +1,15 @@
 /* Every SM at once. Tiles shrink from a row per block, through a square per block, to a heat map. */
 #include <inttypes.h>
 #include <stdio.h>
+#include <wchar.h>
 
 #include "warpstep/base/arith.h"
 #include "warpstep/ui/views/panels.h"
 #include "warpstep/ui/widgets.h"
 
 enum { DETAIL_MIN_WIDTH = 19, DETAIL_MAX_WIDTH = 80, BOX_MIN_WIDTH = 11, RESOURCE_ROWS = 3, HEAT_GUTTER = 8 };
+
+static const wchar_t heat_glyphs[] = L"▁▃▅▇";
 
 static int digits_of(uint64_t value)
 {
@@ -108,12 +111,14 @@ void tiles_legend(const struct scene *scene, struct tiling tiling, struct legend
 	bool several = scene->scenario->kernel_count > 1;
 
 	if (tiling.form == TILE_HEAT) {
-		static const char *const levels[HEAT_LEVELS] = {"to 25%", "50%", "75%", "100% of warp slots"};
+		static const char *const levels[HEAT_LEVELS] = {"up to 25%", "50%", "75%", "100% of warp slots"};
 
-		legend_add(legend, L'·', ROLE_DIM, "idle SM");
-		legend_add(legend, '3', ROLE_TEXT, "blocks on it");
+		if (tiling.width > 1 + digits_of((uint64_t)scene->crowd.blocks))
+			legend_add(legend, '3', ROLE_TEXT, "blocks on an SM");
+		if (tiling.width < 5)
+			legend_add(legend, L'·', ROLE_WARNING, "idle");
 		for (unsigned level = 0; level < HEAT_LEVELS; level++)
-			legend_add(legend, L'■', ROLE_HEAT + level, levels[level]);
+			legend_add(legend, (uint32_t)heat_glyphs[level], ROLE_HEAT + level, levels[level]);
 	} else if (tiling.form == TILE_DETAIL) {
 		add_detail_legend(scene, tiling, legend);
 	} else {
@@ -130,6 +135,7 @@ void tiles_legend(const struct scene *scene, struct tiling tiling, struct legend
 	}
 	if (has_backlogs(scene) && tiling.form != TILE_HEAT)
 		legend_add(legend, '+', ROLE_WARNING, "waiting for this SM");
+	legend_add_if_room(legend, 0, ROLE_DIM, "residency is exact, timing is a model");
 }
 
 static void draw_chip(const struct scene *scene, struct pane chip, uint32_t sm, uint32_t slot, enum tile_form form)
@@ -196,7 +202,7 @@ static void draw_boxed(const struct scene *scene, struct pane tile, uint32_t sm,
 		           scene->gpu->warps_per_sm);
 	draw_backlog(scene, pane_inset(tile, 1, 0), 1, tile.height - 1, sm);
 	if (!info.block_slots) {
-		pane_text_centred(inside, (inside.height - 1) / 2, ROLE_DIM, "idle");
+		pane_text_centred(inside, (inside.height - 1) / 2, ROLE_WARNING, "idle");
 	} else if (form == TILE_DETAIL) {
 		inside = pane_inset(inside, tile.width >= 24, 0);
 		for (int slot = 0; slot < blocks; slot++)
@@ -216,31 +222,31 @@ static void draw_strip(const struct scene *scene, struct pane tile, uint32_t sm)
 	if (sim_sm(scene->sim, sm).block_slots)
 		draw_chips(scene, tile, sm, TILE_STRIP);
 	else
-		pane_text(tile, 0, 0, ROLE_FAINT, "idle");
+		pane_text(tile, 0, 0, ROLE_WARNING, "idle");
 	draw_backlog(scene, tile, MAX(scene->crowd.blocks, 4), 0, sm);
 }
 
+/* The number of blocks, then a bar whose height and colour both give the share of warp slots in use. */
 static void draw_heat(const struct scene *scene, struct pane tile, uint32_t sm)
 {
 	struct sm_info info = sim_sm(scene->sim, sm);
-	uint32_t blocks = count_bits(info.block_slots);
-	uint64_t level = divide_up((uint64_t)info.used[RESOURCE_WARPS] * HEAT_LEVELS, scene->gpu->warps_per_sm);
-	unsigned style = ROLE_HEAT + (unsigned)CLAMP(level, 1, HEAT_LEVELS) - 1;
-	struct pane cell = pane_part(tile, 0, 0, tile.width - (tile.width > 2), 1);
+	uint64_t share = divide_up((uint64_t)info.used[RESOURCE_WARPS] * HEAT_LEVELS, scene->gpu->warps_per_sm);
+	unsigned level = (unsigned)CLAMP(share, 1, HEAT_LEVELS) - 1;
+	struct pane cell = pane_part(tile, 0, 0, tile.width - (tile.width > 1), 1), bar = cell;
+	int digits = digits_of((uint64_t)scene->crowd.blocks);
 
-	if (!blocks) {
-		pane_put(cell, cell.width / 2, 0, ROLE_DIM, L'·');
-	} else if (digits_of(blocks) > cell.width) {
-		pane_put(cell, 0, 0, style | STYLE_FILLED, '+');
+	if (!info.block_slots) {
+		pane_text(cell, 0, 0, ROLE_WARNING, cell.width >= 4 ? "idle" : "·");
 	} else {
-		pane_fill(cell, style | STYLE_FILLED, ' ');
-		pane_print(cell, (cell.width - digits_of(blocks) + 1) / 2, 0, style | STYLE_FILLED, "%u", blocks);
+		if (cell.width > digits)
+			pane_print(pane_take_left(&bar, digits), 0, 0, ROLE_TEXT, "%*u", digits, count_bits(info.block_slots));
+		pane_fill(bar, ROLE_HEAT + level, (uint32_t)heat_glyphs[level]);
 	}
-	if (!holds_selection(scene, sm))
-		return;
-	pane_restyle(cell, ROLE_SELECTED);
-	if (cell.width >= 3)
-		pane_put(cell, 0, 0, ROLE_SELECTED, L'▸');
+	if (holds_selection(scene, sm)) {
+		pane_restyle(cell, ROLE_SELECTED);
+		if (tile.width > 1)
+			pane_put(tile, tile.width - 1, 0, ROLE_ACCENT, L'◂');
+	}
 }
 
 void tiles_draw(const struct scene *scene, struct tiling tiling, struct pane pane)

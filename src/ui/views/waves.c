@@ -159,8 +159,7 @@ static void fill_legend(const struct chart *chart, bool of_spans, struct legend 
 		           scenario->kernels[i].name);
 	if (!of_spans && visible_wave(chart))
 		legend_add(legend, '2', kernel_style(1) | STYLE_FILLED, "wave 2 begins");
-	if (legend->count <= 4)
-		legend_add(legend, 0, ROLE_DIM, "timing is a model");
+	legend_add_if_room(legend, 0, ROLE_DIM, "timing is a model");
 }
 
 void waves_draw(const struct scene *scene, struct pane pane)
