@@ -26,8 +26,9 @@ int legend_draw(const struct legend *legend, struct pane pane)
 
 		if (x > 1 && x + indent + text_columns(entry->meaning) > pane.width) {
 			if (entry->optional)
-continue;
-x = 1; y++;
+				continue;
+			x = 1;
+			y++;
 		}
 		if (entry->glyph)
 			pane_put(pane, x, y, entry->style, entry->glyph);

@@ -13,8 +13,8 @@ struct legend {
 		uint32_t glyph; /* 0 for a remark */
 		unsigned style;
 		const char *meaning; /* must outlive the legend */
-	bool optional;
-} entries[LEGEND_MAX_ENTRIES];
+		bool optional;
+	} entries[LEGEND_MAX_ENTRIES];
 	int count;
 };
 

@@ -67,8 +67,8 @@ static void draw_machine(const struct scene *scene, struct pane pane)
 	tiles_draw(scene, tiling, pane_take_top(&pane, tiling.rows_used));
 	legend_draw(&legend, pane_take_top(&pane, key));
 	queue_draw(scene, pane_take_top(&pane, queue_rows(scene)));
-	if (pane.height >= 8 || !scene->context->quiet)
-		draw_run_so_far(scene, pane);
+
+	draw_run_so_far(scene, pane);
 }
 
 void gpu_view_draw(const struct view_context *context, struct pane pane)

@@ -9,6 +9,8 @@
 #include "warpstep/ui/views/panels.h"
 #include "warpstep/ui/widgets.h"
 
+enum { MAP_WIDTH = 5 };
+
 struct listing {
 	const struct scene *scene;
 	const struct program *program;
@@ -128,11 +130,12 @@ static void draw_time(const struct listing *listing, struct pane cell, const str
 {
 	uint64_t cycles = cycles_of(line);
 	enum warp_state top = top_state(line, 0);
+	double share = 100 * ratio(cycles, listing->all_cycles);
 
 	if (!cycles || !cell.width)
 		return;
-	pane_print(pane_take_left(&cell, 5), 0, 0, cycles == listing->worst_cycles ? ROLE_TITLE : ROLE_DIM, "%3.0f%%",
-	           100 * ratio(cycles, listing->all_cycles));
+	pane_print(pane_take_left(&cell, 5), 0, 0, cycles == listing->worst_cycles ? ROLE_TITLE : ROLE_DIM,
+	           share < 9.95 && listing->program->length > 50 ? "%.1f%%" : "%3.0f%%", share);
 	pane_text(pane_take_left(&cell, 8), 0, 0, state_style(top), warp_state_names[top].word);
 	widget_bar(cell, state_style(top), ratio(cycles, listing->worst_cycles));
 }
@@ -161,6 +164,9 @@ static void draw_line(const struct listing *listing, struct pane row, uint32_t p
 {
 	const struct instruction *instruction = instruction_at(listing->scene, listing->kernel, pc);
 	const struct warp_info *followed = &listing->warps[listing->scene->selection.warp_slot];
+
+	pane_mark(row, (struct target){.kind = TARGET_LINE, .value = pc + 1});
+
 	struct pane number = pane_take_left(&row, listing->number), code = pane_take_left(&row, listing->code);
 	struct pane comment = pane_take_left(&row, listing->comment);
 
@@ -218,6 +224,53 @@ static void draw_focus(const struct listing *listing, struct pane row)
 	}
 }
 
+/* The whole of a long program, squeezed: a scroll bar, and beside it where the time goes. A click finds the worst line.
+ */
+static void draw_map(const struct listing *listing, struct pane pane, int top)
+{
+	uint64_t count = (uint64_t)listing->program->length + 1, rows = (uint64_t)pane.height, most = 0;
+
+	for (int pass = 0; pass < 2; pass++) {
+		for (int y = 0; y < pane.height; y++) {
+			uint64_t first = (uint64_t)y * count / rows, end = (uint64_t)(y + 1) * count / rows;
+			uint64_t cycles = 0, worst = first;
+			bool in_sight = end > (uint64_t)top && first < (uint64_t)top + rows;
+
+			for (uint64_t pc = first; pc < end; pc++) {
+				cycles += cycles_of(&listing->lines[pc]);
+				worst = cycles_of(&listing->lines[pc]) > cycles_of(&listing->lines[worst]) ? pc : worst;
+			}
+			most = MAX(most, cycles);
+			if (pass == 0)
+				continue;
+			pane_put(pane, 1, y, in_sight ? ROLE_ACCENT : ROLE_BORDER, in_sight ? L'┃' : L'│');
+			if (cycles)
+				widget_bar(pane_part(pane, 2, y, pane.width - 2, 1), ROLE_DIM, ratio(cycles, most));
+			pane_mark(pane_row(pane, y), (struct target){.kind = TARGET_LINE, .value = worst + 1});
+		}
+	}
+}
+
+static void draw_table(struct listing *listing, struct pane pane)
+{
+	struct pane headings = pane_take_top(&pane, pane.height >= 3);
+	int count = (int)listing->program->length + 1, width = pane.width;
+
+	draw_focus(listing, pane_take_bottom(&pane, pane.height >= 8));
+
+	int top = scroll_to((int)listing->focus, count, pane.height);
+	struct pane map = pane_take_right(&pane, count > 2 * pane.height && width >= 70 ? MAP_WIDTH : 0);
+
+	plan_columns(listing, pane.width);
+	draw_headings(listing, headings);
+	for (int pc = top; pc < MIN(count, top + pane.height); pc++)
+		draw_line(listing, pane_row(pane, pc - top), (uint32_t)pc);
+	if (map.width) {
+		pane_text(headings, width - MAP_WIDTH + 1, 0, ROLE_BAR, "map");
+		draw_map(listing, map, top);
+	}
+}
+
 void listing_draw(const struct scene *scene, struct pane pane)
 {
 	struct listing listing = {.scene = scene, .kernel = scene->selection.kernel, .focus = listing_focus(scene)};
@@ -234,13 +287,6 @@ void listing_draw(const struct scene *scene, struct pane pane)
 	}
 	for (uint32_t slot = 0; slot < warp_slot_count(scene->gpu); slot++)
 		listing.warps[slot] = sim_warp(scene->sim, scene->selection.sm, slot);
-	plan_columns(&listing, pane.width);
-	draw_headings(&listing, pane_take_top(&pane, pane.height >= 3));
-	draw_focus(&listing, pane_take_bottom(&pane, pane.height >= 8));
-
-	int top = scroll_to((int)listing.focus, count, pane.height);
-
-	for (int pc = top; pc < MIN(count, top + pane.height); pc++)
-		draw_line(&listing, pane_row(pane, pc - top), (uint32_t)pc);
+	draw_table(&listing, pane);
 	free(listing.lines);
 }

@@ -88,6 +88,11 @@ bool scene_is_selected(const struct scene *scene, enum selection_kind kind, uint
 	return now->kind == kind && (kind == SELECT_QUEUE || now->sm == sm) && slots[kind] == slot;
 }
 
+bool scene_is_on(const struct scene *scene, uint32_t sm)
+{
+	return scene->selection.sm == sm && scene->selection.kind != SELECT_QUEUE;
+}
+
 void scene_mark(const struct scene *scene, struct pane pane, enum selection_kind kind, uint32_t sm, uint32_t slot)
 {
 	pane_mark(pane, (struct target){.kind = TARGET_SELECTION, .selection = scene_select(scene, kind, sm, slot)});

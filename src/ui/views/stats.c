@@ -276,7 +276,8 @@ void stats_view_draw(const struct view_context *context, struct pane pane)
 	legend_add(&legend, 0, ROLE_DIM,
 	           figures.kernel->measured.known && !figures.kernel->program.machine_code ? "timing is illustrative"
 	                                                                                   : "timing is a model");
-	legend_add_if_room(&legend, 0, ROLE_DIM, figures.measured ? "block limits are exact" : "averages omit idle SMs");
+	legend_add_if_room(&legend, 0, ROLE_DIM,
+	                   figures.measured ? "block limits are exact" : "averages omit idle SMs");
 	legend_add_if_room(&legend, L'╌', ROLE_FAINT, "100%");
 	legend_place(&legend, &pane);
 

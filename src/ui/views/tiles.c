@@ -1,15 +1,12 @@
-/* Every SM at once. Tiles shrink from a row per block, through a square per block, to a heat map. */
+/* Every SM at once. Tiles shrink from a row per block to a square per block, and then give way to heat.c. */
 #include <inttypes.h>
 #include <stdio.h>
-#include <wchar.h>
 
 #include "warpstep/base/arith.h"
 #include "warpstep/ui/views/panels.h"
 #include "warpstep/ui/widgets.h"
 
-enum { DETAIL_MIN_WIDTH = 19, DETAIL_MAX_WIDTH = 80, BOX_MIN_WIDTH = 11, RESOURCE_ROWS = 3, HEAT_GUTTER = 8 };
-
-static const wchar_t heat_glyphs[] = L"▁▃▅▇";
+enum { DETAIL_MIN_WIDTH = 19, DETAIL_MAX_WIDTH = 80, BOX_MIN_WIDTH = 11, RESOURCE_ROWS = 3 };
 
 static int digits_of(uint64_t value)
 {
@@ -31,6 +28,12 @@ static bool has_backlogs(const struct scene *scene)
 	return scene->gpu->block_policy == BLOCK_POLICY_STATIC;
 }
 
+/* The SM's number, its blocks or the word "idle", and its backlog. */
+static int strip_width(const struct scene *scene)
+{
+	return digits_of(scene->gpu->sms - 1) + MAX(scene->crowd.blocks, 4) + 2 + 4 * has_backlogs(scene);
+}
+
 /* The rows that a tile of this width needs; 0 if it is too narrow. */
 static int tile_height(const struct scene *scene, enum tile_form form, int width)
 {
@@ -39,29 +42,8 @@ static int tile_height(const struct scene *scene, enum tile_form form, int width
 	if (form == TILE_DETAIL)
 		return width >= DETAIL_MIN_WIDTH ? 2 + blocks : 0;
 	if (form == TILE_STRIP)
-		return width >= digits_of(scene->gpu->sms - 1) + MAX(blocks, 4) + 2 + 4 * has_backlogs(scene);
+		return width >= strip_width(scene);
 	return width >= MAX(BOX_MIN_WIDTH, chip + 2) ? 2 + rows_for(blocks, (width - 2) / chip) : 0;
-}
-
-static struct tiling plan_heat(const struct scene *scene, int width, int height)
-{
-	int sms = (int)scene->gpu->sms, room = width - (width >= 50 ? HEAT_GUTTER : 1);
-	struct tiling tiling = {.form = TILE_HEAT, .height = 1};
-
-	for (tiling.width = 6; tiling.width > 1; tiling.width--)
-		if (rows_for(sms, room / tiling.width) <= height)
-			break;
-	tiling.columns = MAX(room / tiling.width, 1);
-	for (int unit = 10; unit >= 2; unit /= 2) {
-		int round = tiling.columns / unit * unit;
-
-		if (round && rows_for(sms, round) <= height) {
-			tiling.columns = round;
-			break;
-		}
-	}
-	tiling.rows_used = MIN(rows_for(sms, tiling.columns), height);
-	return tiling;
 }
 
 struct tiling tiles_plan(const struct scene *scene, int width, int height)
@@ -75,15 +57,15 @@ struct tiling tiles_plan(const struct scene *scene, int width, int height)
 				int columns = rows_for(sms, rows), each = MIN(width / columns, DETAIL_MAX_WIDTH);
 				int tall = tile_height(scene, form, each),
 				    used = rows_for(sms, columns) * (tall + extra);
-				bool cramped =
-					form == TILE_DETAIL && each < 36 && (rows + 1) * (tall + extra) <= height;
+				int roomy = form == TILE_DETAIL ? 36 : form == TILE_STRIP ? strip_width(scene) + 3 : 0;
+				bool cramped = each < roomy && (rows + 1) * (tall + extra) <= height;
 
 				if (tall && used <= height && (!cramped || columns == 1))
 					return (struct tiling){form, columns, each, tall + extra, used};
 			}
 		}
 	}
-	return plan_heat(scene, width, height);
+	return heat_plan(scene, width, height);
 }
 
 static void add_detail_legend(const struct scene *scene, struct tiling tiling, struct legend *legend)
@@ -111,14 +93,7 @@ void tiles_legend(const struct scene *scene, struct tiling tiling, struct legend
 	bool several = scene->scenario->kernel_count > 1;
 
 	if (tiling.form == TILE_HEAT) {
-		static const char *const levels[HEAT_LEVELS] = {"up to 25%", "50%", "75%", "100% of warp slots"};
-
-		if (tiling.width > 1 + digits_of((uint64_t)scene->crowd.blocks))
-			legend_add(legend, '3', ROLE_TEXT, "blocks on an SM");
-		if (tiling.width < 5)
-			legend_add(legend, L'·', ROLE_WARNING, "idle");
-		for (unsigned level = 0; level < HEAT_LEVELS; level++)
-			legend_add(legend, (uint32_t)heat_glyphs[level], ROLE_HEAT + level, levels[level]);
+		heat_legend(scene, tiling, legend);
 	} else if (tiling.form == TILE_DETAIL) {
 		add_detail_legend(scene, tiling, legend);
 	} else {
@@ -128,6 +103,8 @@ void tiles_legend(const struct scene *scene, struct tiling tiling, struct legend
 			legend_add(legend, kernel_glyph(scene, 0), ROLE_BLOCK,
 			           several ? "block of kernel 1" : "a block");
 		legend_add(legend, L'·', ROLE_FAINT, "no block");
+		if (tiling.form == TILE_STRIP && tiling.width < strip_width(scene) + 3)
+			legend_add_if_room(legend, 0, ROLE_DIM, "number: SM");
 		if (sim_totals(scene->sim).preemptions) {
 			legend_add(legend, L'↓', ROLE_WARNING, "saving");
 			legend_add(legend, L'↑', ROLE_WARNING, "restoring");
@@ -183,15 +160,10 @@ static void draw_backlog(const struct scene *scene, struct pane pane, int x, int
 		           pane.width - x >= 16 ? " waiting" : "");
 }
 
-static bool holds_selection(const struct scene *scene, uint32_t sm)
-{
-	return scene->selection.sm == sm && scene->selection.kind != SELECT_QUEUE;
-}
-
 static void draw_boxed(const struct scene *scene, struct pane tile, uint32_t sm, enum tile_form form)
 {
 	struct sm_info info = sim_sm(scene->sim, sm);
-	bool selected = holds_selection(scene, sm);
+	bool selected = scene_is_on(scene, sm);
 	unsigned border = selected ? ROLE_ACCENT : info.block_slots ? ROLE_BORDER : ROLE_FAINT;
 	struct pane inside = (selected ? widget_heavy_box : widget_box)(tile, border, NULL);
 	int blocks = scene->crowd.blocks;
@@ -215,10 +187,12 @@ static void draw_boxed(const struct scene *scene, struct pane tile, uint32_t sm,
 
 static void draw_strip(const struct scene *scene, struct pane tile, uint32_t sm)
 {
-	int digits = digits_of(scene->gpu->sms - 1);
+	int digits = digits_of(scene->gpu->sms - 1), spare = tile.width - strip_width(scene);
 
-	pane_print(pane_take_left(&tile, digits + 1), 0, 0, holds_selection(scene, sm) ? ROLE_SELECTED : ROLE_DIM,
-	           "%*u", digits, sm);
+	pane_text(pane_take_left(&tile, spare >= 3 ? 3 : spare > 0), 1, 0, ROLE_DIM, spare >= 3 ? "SM" : "");
+
+	pane_print(pane_take_left(&tile, digits + 1), 0, 0, scene_is_on(scene, sm) ? ROLE_SELECTED : ROLE_DIM, "%*u",
+	           digits, sm);
 	if (sim_sm(scene->sim, sm).block_slots)
 		draw_chips(scene, tile, sm, TILE_STRIP);
 	else
@@ -226,49 +200,18 @@ static void draw_strip(const struct scene *scene, struct pane tile, uint32_t sm)
 	draw_backlog(scene, tile, MAX(scene->crowd.blocks, 4), 0, sm);
 }
 
-/* The number of blocks, then a bar whose height and colour both give the share of warp slots in use. */
-static void draw_heat(const struct scene *scene, struct pane tile, uint32_t sm)
-{
-	struct sm_info info = sim_sm(scene->sim, sm);
-	uint64_t share = divide_up((uint64_t)info.used[RESOURCE_WARPS] * HEAT_LEVELS, scene->gpu->warps_per_sm);
-	unsigned level = (unsigned)CLAMP(share, 1, HEAT_LEVELS) - 1;
-	struct pane cell = pane_part(tile, 0, 0, tile.width - (tile.width > 1), 1), bar = cell;
-	int digits = digits_of((uint64_t)scene->crowd.blocks);
-
-	if (!info.block_slots) {
-		pane_text(cell, 0, 0, ROLE_WARNING, cell.width >= 4 ? "idle" : "·");
-	} else {
-		if (cell.width > digits)
-			pane_print(pane_take_left(&bar, digits), 0, 0, ROLE_TEXT, "%*u", digits, count_bits(info.block_slots));
-		pane_fill(bar, ROLE_HEAT + level, (uint32_t)heat_glyphs[level]);
-	}
-	if (holds_selection(scene, sm)) {
-		pane_restyle(cell, ROLE_SELECTED);
-		if (tile.width > 1)
-			pane_put(tile, tile.width - 1, 0, ROLE_ACCENT, L'◂');
-	}
-}
-
 void tiles_draw(const struct scene *scene, struct tiling tiling, struct pane pane)
 {
-	int sms = (int)scene->gpu->sms, top = 0;
-
 	if (tiling.form == TILE_HEAT) {
-		struct pane gutter = pane_take_left(&pane, pane.width >= 50 ? HEAT_GUTTER : 1);
-		int rows = rows_for(sms, tiling.columns);
-
-		top = scroll_to((int)scene->selection.sm / tiling.columns, rows, pane.height);
-		for (int row = top; row < rows && gutter.width > 1; row++)
-			pane_print(gutter, 1, row - top, ROLE_DIM, "SM %d", row * tiling.columns);
+		heat_draw(scene, tiling, pane);
+		return;
 	}
-	for (int i = 0; i < sms; i++) {
+	for (int i = 0; i < (int)scene->gpu->sms; i++) {
 		struct pane tile = pane_part(pane, i % tiling.columns * tiling.width,
-		                             (i / tiling.columns - top) * tiling.height, tiling.width, tiling.height);
+		                             i / tiling.columns * tiling.height, tiling.width, tiling.height);
 
 		scene_mark(scene, tile, SELECT_SM, (uint32_t)i, 0);
-		if (tiling.form == TILE_HEAT)
-			draw_heat(scene, tile, (uint32_t)i);
-		else if (tiling.form == TILE_STRIP)
+		if (tiling.form == TILE_STRIP)
 			draw_strip(scene, tile, (uint32_t)i);
 		else
 			draw_boxed(scene, tile, (uint32_t)i, tiling.form);

@@ -267,8 +267,8 @@ static void draw_warps(const struct scene *scene, struct pane pane)
 	legend_add_warps(&legend, looks_in(&window));
 	if (window.step == 1)
 		legend_add(&legend, 'L', ROLE_ISSUED | STYLE_FILLED, "load");
-	legend_add(&legend, L'◆', ROLE_MEMORY | STYLE_FILLED, "awaited");
-legend_add_if_room(&legend, 0, ROLE_DIM, "timing is a model");
+	legend_add_if_room(&legend, L'◆', ROLE_MEMORY | STYLE_FILLED, "awaited");
+	legend_add_if_room(&legend, 0, ROLE_DIM, "timing is a model");
 	legend_place(&legend, &pane);
 
 	struct pane heading = pane_take_top(&pane, pane.height >= 5), axis = pane_take_top(&pane, pane.height >= 3);

@@ -199,7 +199,9 @@ void draw_run_so_far(const struct scene *scene, struct pane pane)
 	int rows = 3 + (scene->crowd.blocks + 1) * (int)scene->gpu->sms;
 
 	if (pane.height >= MIN(rows, WAVES_MIN_ROWS))
-		waves_draw(scene, pane_take_top(&pane, pane.height >= rows + TRENDS_MIN_ROWS ? rows : pane.height));
-	if (pane.height >= TRENDS_MIN_ROWS)
+		waves_draw(scene, pane_take_top(&pane, pane.height >= rows + TRENDS_MIN_ROWS && pane.width >= 100
+		                                               ? rows
+		                                               : pane.height));
+	if (pane.height >= TRENDS_MIN_ROWS && pane.width >= 100)
 		trends_draw(scene, pane);
 }

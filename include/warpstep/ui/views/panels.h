@@ -22,6 +22,11 @@ struct tiling tiles_plan(const struct scene *scene, int width, int height);
 void tiles_legend(const struct scene *scene, struct tiling tiling, struct legend *legend);
 void tiles_draw(const struct scene *scene, struct tiling tiling, struct pane pane);
 
+/* The same for TILE_HEAT, which fits any pane by scrolling. */
+struct tiling heat_plan(const struct scene *scene, int width, int height);
+void heat_legend(const struct scene *scene, struct tiling tiling, struct legend *legend);
+void heat_draw(const struct scene *scene, struct tiling tiling, struct pane pane);
+
 /* The kernels, their waiting blocks, and blocks saved in device memory. */
 int queue_rows(const struct scene *scene);
 void queue_draw(const struct scene *scene, struct pane pane);

@@ -27,6 +27,8 @@ struct scene scene_of(enum view_id view, const struct view_context *context);
 /* `slot` is a block slot, a warp slot, a scheduler or a kernel, by `kind`. The other fields follow it. */
 struct selection scene_select(const struct scene *scene, enum selection_kind kind, uint32_t sm, uint32_t slot);
 bool scene_is_selected(const struct scene *scene, enum selection_kind kind, uint32_t sm, uint32_t slot);
+/* Whether the selection is that SM, or something on it. */
+bool scene_is_on(const struct scene *scene, uint32_t sm);
 /* Makes the pane select that when clicked. */
 void scene_mark(const struct scene *scene, struct pane pane, enum selection_kind kind, uint32_t sm, uint32_t slot);
 
