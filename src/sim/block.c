@@ -98,7 +98,7 @@ void block_place(struct sim *sim, uint32_t sm, uint32_t grid, uint64_t index)
 		seat.warp->step = (uint16_t)sim->plan->kernels[kernel].first_step;
 		seat.warp->lanes = seat.warp->alive = flow_threads(sim, kernel, seat.warp->index);
 		seat.warp->last_issue = SIM_NEVER;
-		*timer_of(sim, seat.scheduler, seat.slot) = 0;
+		*timer_of(sim, seat.scheduler, seat.warp->slot) = 0;
 	}
 	if (block->free_since)
 		start = MAX(now, block->free_since + sim->plan->gpu.overhead.block_swap);
@@ -172,7 +172,7 @@ static void finish_saving(struct sim *sim, uint32_t sm, uint32_t slot)
 		struct seat seat = seat_in_sm(sim, sm, warp_slot);
 		unsigned char *kept = saved_warp(sim, saved, seat.warp->index);
 
-		memcpy(kept, timer_of(sim, seat.scheduler, seat.slot), sizeof *sim->timers);
+		memcpy(kept, timer_of(sim, seat.scheduler, seat.warp->slot), sizeof *sim->timers);
 		memcpy(kept + sizeof *sim->timers, seat.warp, sim->warp_size);
 	}
 	sim->gpu->saving_parents -= block->eviction == EVICTION_CHILD;
@@ -190,9 +190,10 @@ uint64_t block_restore(struct sim *sim, uint32_t sm, uint32_t saved_index)
 		const struct warp seated = *seat.warp;
 		const unsigned char *kept = saved_warp(sim, saved, seated.index);
 
-		memcpy(timer_of(sim, seat.scheduler, seat.slot), kept, sizeof *sim->timers);
+		memcpy(timer_of(sim, seat.scheduler, seat.warp->slot), kept, sizeof *sim->timers);
 		memcpy(seat.warp, kept + sizeof *sim->timers, sim->warp_size);
-		seat.warp->block = seated.block;
+		seat.warp->slot = seated.slot;
+seat.warp->block = seated.block;
 		seat.warp->first_register = seated.first_register;
 	}
 	memmove(saved, saved_at(sim, --sim->saved_count), sim->saved_size);

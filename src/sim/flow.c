@@ -203,7 +203,7 @@ double flow_progress(const struct sim *sim, struct seat seat)
 	if (plan->scenario->kernels[block->kernel].program.machine_code)
 		return MAX(done == 1, MIN(warp->position / plan->kernels[block->kernel].machine_length, 0.99));
 	if (warp->cause == CAUSE_SLEEP) {
-		uint64_t timer = *timer_of(sim, seat.scheduler, seat.slot);
+		uint64_t timer = *timer_of(sim, seat.scheduler, seat.warp->slot);
 		uint64_t left = warp->phase == WARP_ACTIVE ? timer - sim->gpu->cycle : timer;
 
 		done += plan->shares[warp->step].own * (1 - ratio(left, flow_count(sim, block, step_of(sim, warp))));

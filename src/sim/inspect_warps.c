@@ -47,7 +47,7 @@ static void describe_wait(const struct sim *sim, struct seat seat, struct warp_i
 	const struct block *block = block_of(sim, seat);
 
 	info->cause = seat.warp->cause;
-	info->until = *timer_of(sim, seat.scheduler, seat.slot);
+	info->until = *timer_of(sim, seat.scheduler, seat.warp->slot);
 	info->source_pc = seat.warp->issued_step - sim->plan->kernels[info->kernel].first_step;
 	info->source_cycle = seat.warp->last_issue;
 	if (seat.warp->last_issue == SIM_NEVER)

@@ -179,14 +179,16 @@ static uint64_t seat_warps(struct sim *sim, uint32_t sm, uint32_t block_slot, co
 		for (uint32_t i = 1; i < schedulers; i++)
 			best = room[i] > room[best] ? i : best;
 		struct scheduler *scheduler = scheduler_at(sim, sm, best);
-		struct seat seat = seat_at(sim, scheduler, lowest_bit(~scheduler->taken));
+		uint32_t slot = lowest_bit(~scheduler->taken);
+struct seat seat = seat_at(sim, scheduler, slot);
 
 		room[best]--;
-		scheduler->taken |= bit(seat.slot);
+		scheduler->taken |= bit(slot);
 		scheduler->registers_used += footprint->registers_per_warp;
-		slots |= bit(seat.slot * schedulers + best);
+		slots |= bit(slot * schedulers + best);
 		memset(seat.warp, 0, sim->warp_size);
-		seat.warp->block = (uint8_t)block_slot;
+		seat.warp->slot = (uint8_t)slot;
+seat.warp->block = (uint8_t)block_slot;
 		seat.warp->index = (uint8_t)index;
 		if (footprint->registers_per_warp)
 			seat.warp->first_register =
@@ -232,7 +234,7 @@ void residency_return(struct sim *sim, uint32_t sm, uint32_t slot)
 	for_each_bit(warp_slot, block->warp_slots) {
 		struct seat seat = seat_in_sm(sim, sm, warp_slot);
 
-		seat.scheduler->taken &= ~bit(seat.slot);
+		seat.scheduler->taken &= ~bit(seat.warp->slot);
 		seat.scheduler->registers_used -= footprint->registers_per_warp;
 		seat.warp->phase = WARP_ABSENT;
 		if (footprint->registers_per_warp)

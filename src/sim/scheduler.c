@@ -72,7 +72,7 @@ static inline void issue(struct sim *sim, struct seat seat, uint64_t now)
 	struct port_state *port = &seat.scheduler->ports[port_index];
 	uint64_t was_free = MAX(port_free_cycle(port), now + 1);
 
-	leave_port(seat.scheduler, port_index, seat.slot);
+	leave_port(seat.scheduler, port_index, seat.warp->slot);
 	seat.scheduler->used_ports |= (uint16_t)bit(port_index);
 	sim->lines[seat.warp->step].issued++;
 	sim->gpu->effort++;
@@ -208,8 +208,8 @@ void scheduler_admit(struct sim *sim, struct seat seat)
 	change_active_warps(sm, sm->active_warps + 1, now);
 	if (!scheduler->active)
 		scheduler->active_since = now;
-	scheduler->active |= bit(seat.slot);
-	scheduler->by_age[scheduler->active_count++] = (uint8_t)seat.slot;
+	scheduler->active |= bit(seat.warp->slot);
+	scheduler->by_age[scheduler->active_count++] = (uint8_t)seat.warp->slot;
 	seat.warp->phase = WARP_ACTIVE;
 	seat.warp->since = now;
 	calendar_hasten(&sim->wakeups, scheduler->id, now, now);
@@ -219,15 +219,15 @@ void scheduler_admit(struct sim *sim, struct seat seat)
 static void withdraw(struct sim *sim, struct seat seat, uint64_t now)
 {
 	struct scheduler *scheduler = seat.scheduler;
-	uint64_t *timers = timer_of(sim, scheduler, 0), others = ~bit(seat.slot);
+	uint64_t *timers = timer_of(sim, scheduler, 0), others = ~bit(seat.warp->slot);
 
 	count_warp_cycles(sim, seat, now, &sim->lines[seat.warp->step]);
 	if (seat.warp->cause == CAUSE_NONE) {
-		leave_port(scheduler, step_of(sim, seat.warp)->port, seat.slot);
-		timers[seat.slot] = now;
+		leave_port(scheduler, step_of(sim, seat.warp)->port, seat.warp->slot);
+		timers[seat.warp->slot] = now;
 	}
-	if (timers[seat.slot] != SIM_NEVER)
-		timers[seat.slot] = seat.warp->cause == CAUSE_SLEEP ? timers[seat.slot] - now : 0;
+	if (timers[seat.warp->slot] != SIM_NEVER)
+		timers[seat.warp->slot] = seat.warp->cause == CAUSE_SLEEP ? timers[seat.warp->slot] - now : 0;
 	scheduler->soon &= others;
 	scheduler->late &= others;
 	take_due(timers, &scheduler->soon, &scheduler->soon_at, now);
@@ -239,18 +239,18 @@ void scheduler_dismiss(struct sim *sim, struct seat seat, enum warp_phase phase)
 {
 	struct scheduler *scheduler = seat.scheduler;
 	struct sm *sm = &sim->sms[scheduler->sm];
-	uint64_t now = sim->gpu->cycle, others = ~bit(seat.slot);
+	uint64_t now = sim->gpu->cycle, others = ~bit(seat.warp->slot);
 
 	if (phase == WARP_INACTIVE)
 		withdraw(sim, seat, now);
 	else
 		seat.warp->cause = CAUSE_NONE;
 	change_active_warps(sm, sm->active_warps - 1, now);
-	policy_remove_from_ages(scheduler, seat.slot);
+	policy_remove_from_ages(scheduler, seat.warp->slot);
 	scheduler->active &= others;
 	scheduler->active_set &= others;
 	scheduler->long_waits &= others;
-	scheduler->last_is_live &= scheduler->last_slot != seat.slot;
+	scheduler->last_is_live &= scheduler->last_slot != seat.warp->slot;
 	if (!scheduler->active)
 		scheduler->active_cycles += now - scheduler->active_since;
 	seat.warp->phase = (uint8_t)phase;

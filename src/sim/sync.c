@@ -10,7 +10,7 @@ enum { PENDING_LAUNCHES = 2048 };
 static bool is_parked(const struct sim *sim, struct seat seat)
 {
 	return seat.warp->phase == WARP_ACTIVE && seat.warp->cause != CAUSE_NONE &&
-	       *timer_of(sim, seat.scheduler, seat.slot) == PARKED;
+	       *timer_of(sim, seat.scheduler, seat.warp->slot) == PARKED;
 }
 
 uint64_t sync_wanted_count(const struct sim *sim, struct seat seat)

@@ -13,12 +13,12 @@ static inline void start_timer(struct sim *sim, struct seat seat, uint64_t until
 {
 	struct scheduler *scheduler = seat.scheduler;
 
-	*timer_of(sim, scheduler, seat.slot) = until;
+	*timer_of(sim, scheduler, seat.warp->slot) = until;
 	if (until - sim->gpu->cycle <= SHORT_TIMER) {
-		scheduler->soon |= bit(seat.slot);
+		scheduler->soon |= bit(seat.warp->slot);
 		lower_to(&scheduler->soon_at, until);
 	} else if (until != PARKED) {
-		scheduler->late |= bit(seat.slot);
+		scheduler->late |= bit(seat.warp->slot);
 		lower_to(&scheduler->late_at, until);
 	}
 }
@@ -30,7 +30,7 @@ void warp_hold(struct sim *sim, struct seat seat, enum warp_cause cause, enum wa
 
 	seat.warp->cause = (uint8_t)cause;
 	seat.warp->state = (uint8_t)state;
-	seat.scheduler->long_waits |= (long_states >> state & 1) << seat.slot;
+	seat.scheduler->long_waits |= (long_states >> state & 1) << seat.warp->slot;
 	start_timer(sim, seat, until);
 }
 
@@ -123,7 +123,7 @@ static inline void make_ready(struct seat seat, const struct step *step, uint64_
 
 	seat.warp->cause = CAUSE_NONE;
 	seat.warp->busy_mark = port_busy_before(port, from);
-	port->ready |= bit(seat.slot);
+	port->ready |= bit(seat.warp->slot);
 	seat.scheduler->wanted_ports |= (uint16_t)bit(step->port);
 }
 
@@ -171,7 +171,7 @@ void warp_wake(struct sim *sim, struct seat seat)
 
 	sim->lines[warp->step].state_cycles[warp->state] += waited;
 	warp->since = now;
-	seat.scheduler->long_waits &= ~bit(seat.slot);
+	seat.scheduler->long_waits &= ~bit(seat.warp->slot);
 	if (waited >= LONGEST_RESULT)
 		warp->pending_count = 0;
 	if (warp->cause == CAUSE_RESULT && step->takes_slot && warp->pending_count < sim->plan->pending_writes) {
@@ -188,7 +188,7 @@ void warp_wake(struct sim *sim, struct seat seat)
 void warp_activate(struct sim *sim, struct seat seat)
 {
 	struct warp *warp = seat.warp;
-	uint64_t left = *timer_of(sim, seat.scheduler, seat.slot);
+	uint64_t left = *timer_of(sim, seat.scheduler, seat.warp->slot);
 
 	scheduler_admit(sim, seat);
 	warp->pending_count = 0;

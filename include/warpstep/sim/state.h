@@ -34,7 +34,8 @@ struct warp {
 	uint32_t position;     /* instructions so far: what its random draws depend on */
 	uint32_t issued_lanes;
 	uint16_t step, issued_step, second_step;
-	uint8_t block, index;
+	uint8_t slot; /* in its scheduler */
+uint8_t block, index;
 	uint8_t phase; /* enum warp_phase */
 	uint8_t cause; /* enum warp_cause; CAUSE_NONE while ready */
 	uint8_t state; /* enum warp_state, while it has a cause */
@@ -204,12 +205,8 @@ struct sim {
 	uint32_t saved_count;
 };
 
-/* A warp and where it sits. */
-struct seat {
-	struct scheduler *scheduler;
-	struct warp *warp;
-	uint32_t slot; /* in its scheduler */
-};
+/* A warp and where it sits. Two pointers travel in registers. */
+struct seat { struct scheduler *scheduler; struct warp *warp; };
 
 static inline uint64_t to_fine(uint64_t cycle)
 {
@@ -236,7 +233,7 @@ static inline struct seat seat_at(const struct sim *sim, struct scheduler *sched
 {
 	size_t index = scheduler->id * sim->plan->warp_slots + slot;
 
-	return (struct seat){scheduler, (struct warp *)(sim->warps + index * sim->warp_size), (uint32_t)slot};
+	return (struct seat){scheduler, (struct warp *)(sim->warps + index * sim->warp_size)};
 }
 
 static inline struct seat seat_in_sm(const struct sim *sim, uint32_t sm, uint64_t sm_slot)
