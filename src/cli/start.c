@@ -10,6 +10,8 @@ static bool go_where_asked(struct app *app, const struct arguments *arguments, s
 	if (!argument_number(arguments, "--cycle", 0, SCENARIO_MAX_CYCLE, &cycle, problem) ||
 	    !argument_number(arguments, "--sm", 0, app_scenario(app)->gpu.sms - 1, &sm, problem))
 		return false;
+	if (cycle != SIM_NEVER || sm != SIM_NONE)
+		app_settle(app); /* so that these win over a lesson's first step */
 	for (enum view_id id = 0; view && id < VIEW_COUNT; id++)
 		if (strcmp(views[id].name, view) == 0)
 			app_show_view(app, id);
@@ -18,6 +20,12 @@ static bool go_where_asked(struct app *app, const struct arguments *arguments, s
 	if (cycle != SIM_NEVER)
 		app_go_to(app, cycle);
 	return true;
+}
+
+static bool names_a_run(const struct arguments *arguments)
+{
+	return arguments->operand_count || arguments->overrides.count || argument_value(arguments, "--view") ||
+	       argument_value(arguments, "--cycle") || argument_value(arguments, "--sm");
 }
 
 struct app *start_app(const struct arguments *arguments, struct app_options options, struct diagnostic *problem)
@@ -32,6 +40,8 @@ struct app *start_app(const struct arguments *arguments, struct app_options opti
 
 	struct app *app = app_create(options);
 
+	if (!names_a_run(arguments))
+		return app;
 	if (cli_open_source(arguments, &source, problem) && app_open(app, source, arguments->overrides, problem) &&
 	    go_where_asked(app, arguments, problem))
 		return app;

@@ -116,8 +116,12 @@ static void scroll_page(struct app *app, int key_index)
 {
 	static const int distances[] = {+1, -1, +10, -10, +1000, -1000};
 
-	app->scroll += distances[key_index];
-	app_draw(app);
+	if (app->page) {
+		app->scroll += distances[key_index];
+		app_draw(app);
+	} else {
+		menu_move(app, distances[key_index]);
+	}
 }
 
 static void choose_parameter(struct app *app, int key_index)
@@ -156,6 +160,20 @@ const struct action actions[] = {
 		.choose = scroll_page},
 	{SCOPE_HELP | SCOPE_GLOSSARY, {INPUT_ESCAPE, INPUT_ENTER}, "Esc", "close", .perform = close_page},
 	{SCOPE_HELP, {'?'}, .perform = close_page},
+	{SCOPE_MENU, {INPUT_ENTER, INPUT_RIGHT, ' '}, "Enter", "open", .perform = menu_open_chosen},
+	{SCOPE_MENU, {INPUT_ESCAPE, 'm'}, .perform = menu_leave},
+
+	{SCOPE_QUESTION, {'a', 'b', 'c', 'd'}, "a-d", "answer", RANK_ALWAYS,
+		TOPIC_LESSON, "answer a question", .choose = player_answer},
+	{SCOPE_LESSON, {INPUT_PAGE_DOWN}, "PgDn", "next", RANK_ALWAYS,
+		TOPIC_LESSON, "next step", .perform = player_next},
+	{SCOPE_LESSON, {INPUT_PAGE_UP}, "PgUp", "back", RANK_HIGH,
+		TOPIC_LESSON, "previous step", .perform = player_previous},
+	{SCOPE_WANDERED, {'l'}, "l", "back to the step", RANK_ALWAYS,
+		TOPIC_LESSON, "back to the lesson's step", .perform = player_return},
+	{SCOPE_CHALLENGE, {'e'}, "e", "edit", .perform = edit_panel_open},
+	{SCOPE_CHALLENGE, {'h'}, "h", "hint", RANK_HIGH,
+		TOPIC_LESSON, "a hint for a challenge", .perform = player_hint},
 
 	{SCOPE_EDIT, {INPUT_DOWN, INPUT_UP}, "↑↓", "choose", .choose = choose_parameter},
 	{SCOPE_EDIT, {INPUT_RIGHT, INPUT_LEFT, '+', '-'}, "←→", "change, or type", .choose = nudge_parameter},
@@ -209,6 +227,8 @@ const struct action actions[] = {
 	{SCOPE_RUN, {'s'}, "s", "save", RANK_LOW,
 		TOPIC_WHAT_IF, "save the scenario as YAML", .perform = files_ask_save},
 
+	{SCOPE_RUN, {'m'}, "m", "menu", RANK_LOW,
+		TOPIC_OTHER, "lessons and examples", .perform = menu_show},
 	{SCOPE_RUN | SCOPE_MENU | SCOPE_HELP, {'/'}, "/", "glossary", RANK_LOW,
 		TOPIC_OTHER, "look a word up", .perform = glossary_page_open},
 	{SCOPE_RUN, {'x'}, "x", "export", RANK_LOW,

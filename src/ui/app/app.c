@@ -21,6 +21,8 @@ struct app *app_create(struct app_options options)
 
 	app->options = options;
 	app->canvas = canvas_create(80, 24);
+	app->progress = progress_open(options.progress_path);
+	app->menu.is_open = true;
 	return app;
 }
 
@@ -28,7 +30,10 @@ void app_free(struct app *app)
 {
 	take_free(app->take);
 	take_free(app->before);
+	player_free(&app->player);
 	source_free(&app->source);
+	menu_free(&app->menu);
+	progress_free(&app->progress);
 	what_if_forget(&app->what_if);
 	files_free(&app->files);
 	text_free(&app->typed);
@@ -72,51 +77,81 @@ struct view_context app_context_of(const struct app *app, const struct take *tak
 	return context;
 }
 
-static void replace_source(struct app *app, struct source source)
+/* Takes the source over, and shows it if it loads, with `edits` applied. `flags` are what a lesson's steps build on. */
+static bool load_source(struct app *app, struct source source, const struct edits *flags, const struct edits *edits,
+                        struct diagnostic *problem)
 {
+	struct take *take = take_create(&source, edits, problem);
+	struct player player;
+
+	if (!take || !player_load(&player, &source, edits_overrides(flags), problem)) {
+		take_free(take);
+		source_free(&source);
+		return false;
+	}
+	player_free(&app->player);
 	source_free(&app->source);
+	app->player = player;
 	app->source = source;
+	app_replace_take(app, take);
+	return true;
 }
 
 bool app_open(struct app *app, struct source source, struct overrides overrides, struct diagnostic *problem)
 {
-	struct edits edits = {0};
+	struct edits flags = {0};
 
-	edits_set_all(&edits, overrides);
-	struct take *take = take_create(&source, &edits, problem);
+	edits_set_all(&flags, overrides);
+	bool loaded = load_source(app, source, &flags, &flags, problem);
 
-	edits_free(&edits);
-	if (!take) {
-		source_free(&source);
+	edits_free(&flags);
+	if (!loaded)
 		return false;
-	}
-	replace_source(app, source);
-	app->context = (struct view_context){0};
+	app->context = (struct view_context){.history = app->take->history};
 	app->bookmarks = (struct bookmarks){0};
 	app->travel = (struct travel){.speed = app->travel.speed};
 	app->view = VIEW_GPU;
 	app->page = app->panel = app->prompt = NULL;
+	app->menu.is_open = false;
 	what_if_forget(&app->what_if);
-	app_replace_take(app, take);
 	app_replace_before(app, NULL);
 	files_start_watching(app);
+	if (player_step(&app->player))
+		player_show(app, 0, PAGE_FIRST);
 	return true;
 }
 
 bool app_reload(struct app *app, struct source source, struct diagnostic *problem)
 {
-	struct take *take = take_create(&source, &app->take->edits, problem);
+	const struct edits *flags = &app->player.flags;
+	size_t step = app->player.step;
+	bool in_lesson = player_step(&app->player);
 
-	if (!take) {
-		source_free(&source);
+	if (!load_source(app, source, flags, in_lesson ? flags : &app->take->edits, problem))
 		return false;
+	if (player_step(&app->player)) {
+		player_show(app, MIN(step, app->player.lesson.step_count - 1), PAGE_FIRST);
+		return true;
 	}
-	replace_source(app, source);
-	app_replace_take(app, take);
 	if (app->before)
-		app_replace_before(app, take_create(&source, &app->before->edits, problem));
+		app_replace_before(app, take_create(&app->source, &app->before->edits, problem));
 	travel_to(app, app->travel.cycle);
 	return true;
+}
+
+size_t app_step_count(const struct app *app)
+{
+	return app->player.lesson.step_count;
+}
+
+void app_show_step(struct app *app, size_t step)
+{
+	player_show(app, step, PAGE_FIRST);
+}
+
+bool app_lesson_fits(const struct app *app)
+{
+	return !app->player.text_was_cut;
 }
 
 const struct scenario *app_scenario(const struct app *app)
@@ -188,12 +223,12 @@ static struct take *take_to_scout(const struct app *app)
 
 bool app_is_busy(const struct app *app)
 {
-	return app->travel.advance || take_to_scout(app);
+	return app->travel.advance || player_is_busy(&app->player) || take_to_scout(app);
 }
 
 bool app_is_travelling(const struct app *app)
 {
-	return app->travel.advance != NULL;
+	return app->travel.advance || player_is_placing(&app->player);
 }
 
 void app_work(struct app *app)
@@ -202,6 +237,8 @@ void app_work(struct app *app)
 
 	if (app->travel.advance)
 		app->travel.advance(app);
+	else if (player_is_busy(&app->player))
+		player_work(app);
 	else if (unknown)
 		take_scout(unknown);
 }

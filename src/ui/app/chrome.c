@@ -22,8 +22,7 @@ void chrome_mark_key(struct pane pane, uint32_t key)
 	chrome_mark(pane, CLICK_KEY, key);
 }
 
-/* Returns the part between the program's name and `right`. */
-static struct pane draw_title_bar(struct pane row, const char *right)
+void chrome_title_bar(struct pane row, const char *title, const char *right)
 {
 	int columns = text_columns(right);
 
@@ -34,7 +33,7 @@ static struct pane draw_title_bar(struct pane row, const char *right)
 	pane_take_left(&row, 1);
 	if (row.width >= 30)
 		pane_text(pane_take_left(&row, 10), 0, 0, ROLE_BAR | STYLE_BOLD, "warpstep");
-	return row;
+	pane_text(row, 0, 0, ROLE_BAR, title);
 }
 
 static void append_status(const struct app *app, struct text *out)
@@ -48,7 +47,7 @@ static void append_status(const struct app *app, struct text *out)
 		text_append(out, "playing %s/s", format_count(travel_speed(app)).text);
 	else if (app->travel.playing)
 		text_append(out, "playing flat out");
-	else if (app->travel.advance)
+	else if (app_is_travelling(app))
 		text_append(out, "running…");
 	else
 		text_append(out, "%s", words[travel_at_end(app) ? sim_status(take_sim(app->take)) : SIM_RUNNING]);
@@ -64,7 +63,7 @@ void chrome_header(const struct app *app, struct pane row, const char *title)
 		text_append(&clock, "  ");
 		append_status(app, &clock);
 	}
-	pane_text(draw_title_bar(row, text_string(&clock)), 0, 0, ROLE_BAR, title);
+	chrome_title_bar(row, title, text_string(&clock));
 	text_free(&clock);
 }
 
@@ -192,8 +191,8 @@ void chrome_draw(struct app *app, struct pane screen)
 {
 	if (screen.height > LEAST_VIEW_ROWS + 1)
 		footer_draw(app, pane_take_bottom(&screen, 1));
-	if (app->page)
-		app->page->draw(app, &screen);
+	if (app->page || app->menu.is_open)
+		app_top_layer(app)->draw(app, &screen);
 	else
 		draw_run(app, &screen);
 	draw_message(app, screen);

@@ -2,6 +2,7 @@
 #include "warpstep/ui/app/actions.h"
 
 #include "warpstep/base/arith.h"
+#include "warpstep/ui/app/caption.h"
 #include "warpstep/ui/app/chrome.h"
 #include "warpstep/ui/app/edit_panel.h"
 #include "warpstep/ui/app/state.h"
@@ -10,7 +11,13 @@ const struct layer *app_top_layer(const struct app *app)
 {
 	if (app->page)
 		return app->page;
-	return app->prompt ? app->prompt : app->panel;
+	if (app->menu.is_open)
+		return &menu_page;
+	if (app->prompt)
+		return app->prompt;
+	if (app->panel)
+		return app->panel;
+	return player_step(&app->player) ? &caption_panel : NULL;
 }
 
 unsigned app_scopes(const struct app *app)
@@ -18,8 +25,8 @@ unsigned app_scopes(const struct app *app)
 	const struct layer *top = app_top_layer(app);
 
 	if (top && top->modal)
-		return top->scope;
-	return SCOPE_RUN | (top ? top->scope : 0) | (app->before ? SCOPE_COMPARE : 0);
+		return top->scope | (top == app->panel && player_step(&app->player) ? SCOPE_LESSON : 0);
+	return SCOPE_RUN | (top ? top->scope : 0) | (app->before ? SCOPE_COMPARE : 0) | player_scopes(app);
 }
 
 bool app_takes_text(const struct app *app)
@@ -70,13 +77,14 @@ static void click_chrome(struct app *app, struct target target, int x)
 		edit_panel_choose(app, (int)target.value);
 		break;
 	case CLICK_ENTRY:
+		app->menu.chosen = (int)target.value;
+		menu_open_chosen(app);
 		break;
 	}
 }
 
 static void click(struct app *app, struct target target, int x)
 {
-	app->scrubbing = false;
 	if (target.kind == TARGET_APP)
 		click_chrome(app, target, x);
 	if (target.kind == TARGET_SELECTION || target.kind == TARGET_CYCLE)
@@ -101,13 +109,15 @@ static void turn_wheel(struct app *app, struct target target, bool down)
 /* Quitting and turning a lesson's page are meant whatever is going on. */
 static bool stops_journey(const struct app *app, struct input input)
 {
-	return app_journey_can_be_stopped(app) && !input_is_mouse(input) && input.key != 'q';
+	bool turns_page = player_step(&app->player) && (input.key == INPUT_PAGE_DOWN || input.key == INPUT_PAGE_UP);
+
+	return app_journey_can_be_stopped(app) && !input_is_mouse(input) && input.key != 'q' && !turns_page;
 }
 
 void app_input(struct app *app, struct input input)
 {
 	if (input.key == INPUT_DRAG) {
-		if (app->scrubbing && !app->page)
+		if (app->scrubbing)
 			scrub(app, input.x);
 		return;
 	}
@@ -116,6 +126,7 @@ void app_input(struct app *app, struct input input)
 	if (input_is_mouse(input))
 		target = canvas_target_at(app_draw(app), input.x, input.y);
 	text_clear(&app->message);
+	app->scrubbing = false;
 	if (stops_journey(app, input)) {
 		travel_stop(app);
 		app_say(app, ROLE_WARNING, "Stopped at cycle %s.", format_count(app->travel.cycle).text);

@@ -1,10 +1,12 @@
 #include "warpstep/ui/app/edit_panel.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "warpstep/base/arith.h"
 #include "warpstep/model/launch_error.h"
 #include "warpstep/report/metrics.h"
+#include "warpstep/ui/app/caption.h"
 #include "warpstep/ui/app/chrome.h"
 #include "warpstep/ui/app/parameters.h"
 #include "warpstep/ui/app/state.h"
@@ -19,18 +21,31 @@ static uint32_t chosen_kernel(const struct app *app)
 	return app->context.selection.kernel;
 }
 
-static bool apply(struct app *app, const char *value)
+static struct label key_of(const struct app *app, enum parameter parameter)
 {
-	const struct parameter_name *name = &parameter_names[app->what_if.parameter];
-	struct text key = {0};
+	const struct parameter_name *name = &parameter_names[parameter];
+	struct label key;
 
 	if (name->of_kernel && app->take->scenario.kernel_count > 1)
-		text_append(&key, "kernels.%u.", chosen_kernel(app));
-	text_append(&key, "%s", name->key);
-	bool applied = what_if_change(app, (struct override){key.bytes, value, name->label});
+		snprintf(key.text, sizeof key.text, "kernels.%u.%s", chosen_kernel(app), name->key);
+	else
+		snprintf(key.text, sizeof key.text, "%s", name->key);
+	return key;
+}
 
-	text_free(&key);
-	return applied;
+/* A challenge names what may be changed. The rest still can be, but is drawn faint and will not count. */
+static bool is_allowed(const struct app *app, enum parameter parameter)
+{
+	return !(player_scopes(app) & SCOPE_CHALLENGE) ||
+	       step_allows(player_step(&app->player), key_of(app, parameter).text);
+}
+
+static bool apply(struct app *app, const char *value)
+{
+	enum parameter parameter = app->what_if.parameter;
+
+	return what_if_change(app,
+	                      (struct override){key_of(app, parameter).text, value, parameter_names[parameter].label});
 }
 
 static void draw_parameter(const struct app *app, enum parameter parameter, struct pane cell, int label_width)
@@ -48,7 +63,10 @@ static void draw_parameter(const struct app *app, enum parameter parameter, stru
 		return;
 	}
 	int end = pane_text(pane_part(cell, 0, 0, cell.width - 1, 1), 0, 0,
-	                    chosen ? ROLE_SELECTED | STYLE_BOLD : ROLE_TEXT, value.text);
+	                    chosen                       ? ROLE_SELECTED | STYLE_BOLD
+	                    : is_allowed(app, parameter) ? ROLE_TEXT
+	                                                 : ROLE_FAINT,
+	                    value.text);
 
 	if (chosen) {
 		pane_put(less, 0, 0, ROLE_ACCENT, L'◀');
@@ -112,13 +130,15 @@ static void draw(struct app *app, struct pane *pane)
 	text_append(&title, "What if");
 	if (scenario->kernel_count > 1)
 		text_append(&title, ": %.24s (Tab: next kernel)", scenario->kernels[chosen_kernel(app)].name);
-	struct pane dock = chrome_dock(app, pane, title.bytes, ROWS + 1);
+	int verdict_rows = caption_draw_verdict(app, pane_part(*pane, 0, 0, pane->width - 2, 0), 0);
+	struct pane dock = chrome_dock(app, pane, title.bytes, ROWS + 1 + verdict_rows);
 
 	draw_parameters(app, pane_take_top(&dock, ROWS));
 	if (app->prompt)
 		pane_text(dock, 0, 0, ROLE_DIM, parameter_names[app->what_if.parameter].hint);
 	else
 		draw_result(app, dock);
+	caption_draw_verdict(app, dock, 1);
 	text_free(&title);
 }
 
@@ -137,6 +157,8 @@ const struct layer edit_panel = {
 void edit_panel_open(struct app *app)
 {
 	app->panel = &edit_panel;
+	for (int tries = 0; tries < PARAMETER_COUNT && !is_allowed(app, app->what_if.parameter); tries++)
+		app->what_if.parameter = (app->what_if.parameter + 1) % PARAMETER_COUNT;
 	app->what_if.visit_has_changes = app->what_if.same_parameter = false;
 }
 

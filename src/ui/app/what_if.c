@@ -4,7 +4,7 @@
 
 #include "warpstep/ui/app/state.h"
 
-static void remember(struct what_if *what_if, const struct edits *edits)
+void what_if_remember(struct what_if *what_if, const struct edits *edits)
 {
 	if (what_if->undo_count == MAX_UNDO) { /* the oldest stays, so that undoing always leads back to the file */
 		edits_free(&what_if->undo[1].edits);
@@ -36,10 +36,11 @@ bool what_if_change(struct app *app, struct override override)
 	if (!take)
 		return false;
 	if (!what_if->same_parameter)
-		remember(what_if, &app->take->edits);
+		what_if_remember(what_if, &app->take->edits);
 	what_if->same_parameter = what_if->visit_has_changes = true;
 	app_replace_take(app, take);
 	travel_to(app, app->travel.cycle);
+	player_judge(app);
 	return true;
 }
 
@@ -64,6 +65,7 @@ void what_if_undo(struct app *app)
 	if (app->before && edits_equal(&app->before->edits, &take->edits))
 		app_replace_before(app, NULL);
 	travel_to(app, app->travel.cycle);
+	player_judge(app);
 }
 
 const struct edits *what_if_baseline(const struct what_if *what_if)

@@ -30,7 +30,7 @@ struct label subject_name(const struct sim *sim, struct selection subject)
 	return name;
 }
 
-static struct jump explain_subject(const struct app *app, struct text *out)
+struct jump why_explain(const struct app *app, struct text *out)
 {
 	return explain(take_sim(app->take), view_subject(app->view, &app->context), DETAIL_FULL, out);
 }
@@ -38,7 +38,7 @@ static struct jump explain_subject(const struct app *app, struct text *out)
 static void draw(struct app *app, struct pane *pane)
 {
 	struct text words = {0}, title = {0};
-	struct jump jump = explain_subject(app, &words);
+	struct jump jump = why_explain(app, &words);
 	int rows = text_rows(text_string(&words), pane->width - 2) + jump.offered;
 
 	text_append(&title, "Why: %s", subject_name(take_sim(app->take), view_subject(app->view, &app->context)).text);
@@ -66,7 +66,7 @@ void why_toggle(struct app *app)
 void why_jump(struct app *app)
 {
 	struct text words = {0};
-	struct jump jump = explain_subject(app, &words);
+	struct jump jump = why_explain(app, &words);
 
 	text_free(&words);
 	if (!jump.offered) {

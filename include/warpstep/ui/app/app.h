@@ -31,6 +31,13 @@ void app_show_view(struct app *app, enum view_id view);
 void app_select(struct app *app, struct selection selection);
 void app_go_to(struct app *app, uint64_t cycle);
 
+/* 0 outside a lesson. */
+size_t app_step_count(const struct app *app);
+/* From 0. The step is complete once the app is no longer busy. */
+void app_show_step(struct app *app, size_t step);
+/* Whether the last drawing showed all of the step's text, and at least 8 rows of the view. */
+bool app_lesson_fits(const struct app *app);
+
 /* Shows a line or two until the next key. */
 void app_say(struct app *app, enum role role, const char *format, ...) PRINTF_LIKE(3, 4);
 

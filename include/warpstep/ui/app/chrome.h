@@ -20,7 +20,9 @@ void chrome_draw(struct app *app, struct pane screen);
 
 /* Takes `rows` off the bottom of `pane`, under a rule that bears `title` and the scrub bar, and returns them. */
 struct pane chrome_dock(struct app *app, struct pane *pane, const char *title, int rows);
-/* The bar across the top of the screen, with the clock if a scenario is open. */
+/* The bar across the top of the screen. */
+void chrome_title_bar(struct pane row, const char *title, const char *right);
+/* The same with the clock on the right, if a scenario is open. */
 void chrome_header(const struct app *app, struct pane row, const char *title);
 
 void chrome_mark(struct pane pane, enum click click, uint64_t value);

@@ -22,7 +22,8 @@ enum scope {
 	SCOPE_MENU = 1 << 9,
 	SCOPE_LESSON = 1 << 10,
 	SCOPE_QUESTION = 1 << 11, /* a prediction is being asked for */
-	SCOPE_WANDERED = 1 << 12, /* the picture is no longer the lesson step's */
+	SCOPE_CHALLENGE = 1 << 12,
+	SCOPE_WANDERED = 1 << 13, /* the picture is no longer the lesson step's */
 };
 
 struct layer {

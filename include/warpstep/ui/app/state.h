@@ -6,6 +6,9 @@
 #include "warpstep/ui/app/bookmarks.h"
 #include "warpstep/ui/app/files.h"
 #include "warpstep/ui/app/layer.h"
+#include "warpstep/ui/app/menu.h"
+#include "warpstep/ui/app/player.h"
+#include "warpstep/ui/app/progress.h"
 #include "warpstep/ui/app/prompt.h"
 #include "warpstep/ui/app/take.h"
 #include "warpstep/ui/app/travel.h"
@@ -35,6 +38,9 @@ struct app {
 	struct bookmarks bookmarks;
 	struct files files;
 	struct text_prompt text_prompt;
+	struct player player;
+	struct menu menu;
+	struct progress progress;
 
 	struct text message;
 	enum role message_role;

@@ -21,6 +21,8 @@ struct what_if {
 
 /* Shows the run with one more override, at the same cycle. If that does not load, says why and changes nothing. */
 bool what_if_change(struct app *app, struct override override);
+/* Makes `edits` what undoing returns to. */
+void what_if_remember(struct what_if *what_if, const struct edits *edits);
 void what_if_undo(struct app *app);
 /* The edits from before the last visit to the edit panel that changed anything, or NULL. */
 const struct edits *what_if_baseline(const struct what_if *what_if);

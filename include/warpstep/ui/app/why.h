@@ -2,12 +2,11 @@
 #ifndef WARPSTEP_UI_APP_WHY_H
 #define WARPSTEP_UI_APP_WHY_H
 
-#include "warpstep/base/format.h"
-#include "warpstep/report/selection.h"
-#include "warpstep/sim/sim.h"
+#include "warpstep/report/explain.h"
 
 struct app;
 
+struct jump why_explain(const struct app *app, struct text *out);
 void why_toggle(struct app *app);
 /* Goes to the cause, if the explanation names one. */
 void why_jump(struct app *app);

@@ -1,0 +1,32 @@
+/* The first screen: the built-in lessons' questions by chapter, then the examples. */
+#ifndef WARPSTEP_UI_APP_MENU_H
+#define WARPSTEP_UI_APP_MENU_H
+
+#include "warpstep/load/builtin.h"
+#include "warpstep/load/lesson.h"
+#include "warpstep/ui/app/layer.h"
+
+struct menu {
+	bool is_open; /* other pages open over it */
+	struct menu_entry {
+		const struct builtin_file *file;
+		char *chapter, *question;
+	} * entries;
+	int count, chosen;
+};
+
+extern const struct layer menu_page;
+
+void menu_show(struct app *app);
+/* Goes back to the scenario, if one is open. */
+void menu_leave(struct app *app);
+void menu_move(struct app *app, int entries);
+void menu_open_chosen(struct app *app);
+void menu_open_file(struct app *app, const struct builtin_file *file);
+void menu_free(struct menu *menu);
+
+/* NULL after the last, and for a `file` that is NULL or no lesson. */
+const struct builtin_file *menu_lesson_after(const struct builtin_file *file);
+bool menu_read_lesson(const struct builtin_file *file, struct lesson *lesson);
+
+#endif
