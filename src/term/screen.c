@@ -18,7 +18,7 @@
 #define DRAGGING_OFF "\033[?1002l"
 #define MOUSE_OFF DRAGGING_OFF "\033[?1006;1000l"
 
-enum { ESCAPE_DELAY_MS = 25, CONTROL_L = 12 };
+enum { ESCAPE_DELAY_MS = 25, CONTROL_L = 12, MOUSE_BURST = 16 };
 
 struct screen {
 	SCREEN *curses;
@@ -26,6 +26,8 @@ struct screen {
 	enum colour_depth depth;
 	enum theme theme; /* that the colour pairs are set up for; THEME_COUNT at first */
 	bool has_mouse;
+	struct input mouse[MOUSE_BURST]; /* not handed on yet, newest first */
+	size_t mouse_count;
 };
 
 static const char *capability(const char *name)
@@ -165,7 +167,8 @@ void screen_show(struct screen *screen, const struct canvas *canvas, enum theme 
 	refresh();
 }
 
-static struct input read_mouse(void)
+/* One KEY_MOUSE stands for all the events that came together, such as a tap's press and release. */
+static void read_mouse(struct screen *screen)
 {
 	static const struct {
 		mmask_t mask;
@@ -180,11 +183,10 @@ static struct input read_mouse(void)
 	};
 	MEVENT event;
 
-	if (getmouse(&event) == OK)
+	for (int read = 0; read < MOUSE_BURST && getmouse(&event) == OK; read++)
 		for (size_t i = 0; i < ARRAY_LENGTH(events); i++)
-			if (event.bstate & events[i].mask)
-				return (struct input){events[i].key, event.x, event.y};
-	return (struct input){.key = INPUT_NONE};
+			if ((event.bstate & events[i].mask) && screen->mouse_count < MOUSE_BURST)
+				screen->mouse[screen->mouse_count++] = (struct input){events[i].key, event.x, event.y};
 }
 
 static uint32_t translate(bool is_function_key, wint_t code)
@@ -227,23 +229,27 @@ static bool skip_unknown_sequence(void)
 	return true;
 }
 
-static enum screen_event read_pending(struct input *input)
+static enum screen_event read_pending(struct screen *screen, struct input *input)
 {
-	wint_t code = 0;
-
-	for (int kind = get_wch(&code); kind != ERR; kind = get_wch(&code)) {
+	while (screen->mouse_count == 0) {
+		wint_t code = 0;
+		int kind = get_wch(&code);
 		bool is_function_key = kind == KEY_CODE_YES;
 
+		if (kind == ERR)
+			return SCREEN_NOTHING;
 		if (code == (is_function_key ? KEY_RESIZE : CONTROL_L)) {
 			clearok(curscr, TRUE);
 			return SCREEN_RESIZED;
 		}
-		*input = is_function_key && code == KEY_MOUSE ? read_mouse()
-		                                              : (struct input){.key = translate(is_function_key, code)};
+		if (is_function_key && code == KEY_MOUSE)
+			read_mouse(screen);
+		*input = (struct input){.key = translate(is_function_key, code)};
 		if (input->key != INPUT_NONE && !(input->key == INPUT_ESCAPE && skip_unknown_sequence()))
 			return SCREEN_INPUT;
 	}
-	return SCREEN_NOTHING;
+	*input = screen->mouse[--screen->mouse_count];
+	return SCREEN_INPUT;
 }
 
 static enum screen_event suspend(struct screen *screen)
@@ -259,12 +265,12 @@ static enum screen_event suspend(struct screen *screen)
 enum screen_event screen_wait(struct screen *screen, int milliseconds, struct input *input)
 {
 	struct pollfd keyboard = {.fd = fileno(screen->keyboard), .events = POLLIN};
-	enum screen_event event = restore_take_suspend() ? suspend(screen) : read_pending(input);
+	enum screen_event event = restore_take_suspend() ? suspend(screen) : read_pending(screen, input);
 
 	if (event != SCREEN_NOTHING)
 		return event;
 	/* A resize or Ctrl-Z interrupts the wait. */
 	if (poll(&keyboard, 1, milliseconds) > 0 && (keyboard.revents & (POLLHUP | POLLERR | POLLNVAL)))
 		return SCREEN_GONE;
-	return restore_take_suspend() ? suspend(screen) : read_pending(input);
+	return restore_take_suspend() ? suspend(screen) : read_pending(screen, input);
 }

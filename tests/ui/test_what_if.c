@@ -136,10 +136,10 @@ DRIVER_TEST(the_ending_chooses_the_format_of_an_export)
 {
 	driver_open_file(driver, "toy.yaml", TOY_SCENARIO);
 	driver_press(driver, "Right w");
-	const char *shown = driver_keep(driver);
+	const char *frame = driver_keep(driver);
 
 	driver_press(driver, "x %s Enter", driver_path(driver, "a.txt"));
-	driver_expect_file(driver, "a.txt", shown);
+	driver_expect_file(driver, "a.txt", frame);
 	driver_press(driver, "x %s Enter", driver_path(driver, "a.SVG"));
 	driver_expect_file(driver, "a.SVG", "</svg>");
 	driver_press(driver, "x %s Enter", driver_path(driver, "a.ansi"));

@@ -81,19 +81,28 @@ static const struct glossary_entry entries[] = {
 	{"DRAM channel", "partition camping",
          "One of the independent paths to DRAM, which take turns along the addresses. A stride that keeps meeting one "
          "channel gets only that channel's bandwidth."},
+	{"DRAM Throughput", "",
+         "The bytes moved to and from DRAM, as a share of what it could move in that time. Near the top, neither more "
+         "warps nor more SMs help."},
 	{"Driver Shared Memory Per Block", "launch__shared_mem_per_block_driver, reserved",
          "Shared memory that the system adds to every block: 1 KiB from compute capability 8.0."},
 	{"Dual issue", "",
          "Sending two independent instructions of one warp on the same cycle, as some GPUs before Volta do."},
+	{"Duration", "gpu__time_duration.sum",
+         "The time that a launch took, from start to end. Here it comes from a model, whereas residency is exact."},
 	{"Dynamic parallelism", "child launch",
          "A kernel launching another. A parent that waits for its child may be saved to memory to make room."},
 	{"Dynamic Shared Memory Per Block", "launch__shared_mem_per_block_dynamic",
          "Shared memory whose size is given at launch. More than 48 KiB needs an opt-in."},
+	{"Elapsed Cycles", "gpc__cycles_elapsed.max",
+         "The duration in cycles. It includes the fixed cost of a launch, which the clock on the screen leaves out."},
 	{"Eligible warp", "ready",
          "An active warp that could issue now: its next instruction is decoded, its inputs have arrived and its pipe "
          "is free."},
 	{"Eligible Warps Per Scheduler", "smsp__warps_eligible.avg.per_cycle_active",
          "The mean number of warps that a scheduler could choose from. Well below 1, issue slots go unused."},
+	{"Executed Instructions", "warp instructions",
+         "Instructions counted once for each warp that ran them, however many of its lanes were active."},
 	{"GPC", "graphics processing cluster", "A group of TPCs on the chip. The blocks of a cluster stay within one."},
 	{"GPU Maximum Warps Per Scheduler", "smsp__warps_active.avg.peak_sustained",
          "The warp slots of one sub-partition."},
@@ -122,6 +131,7 @@ static const struct glossary_entry entries[] = {
 	{"Max Active Clusters", "launch__cluster_max_active",
          "The most clusters of a launch that the whole GPU can hold at once. Clusters are placed here, but this figure "
          "is not modelled."},
+	{"Memory Throughput", "dram__bytes.sum.per_second, bandwidth", "Bytes moved to and from DRAM in a second."},
 	{"MIO", "memory input/output",
          "The queue and units, outside the arithmetic pipes, that serve shared memory, shuffles and special "
          "functions."},

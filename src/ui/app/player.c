@@ -40,6 +40,7 @@ void player_free(struct player *player)
 	staging_free(&player->judging);
 	edits_free(&player->flags);
 	edits_free(&player->step_edits);
+	edits_free(&player->page_edits);
 	edits_free(&player->attempt);
 	lesson_free(&player->lesson);
 }
@@ -57,7 +58,7 @@ static bool has_wandered(const struct app *app)
 	return player->showing.outcome && !app->travel.advance &&
 	       (here.cycle != there.cycle || here.view != there.view || here.state.zoom != there.state.zoom ||
 	        memcmp(&here.selection, &there.selection, sizeof here.selection) != 0 ||
-	        !edits_equal(&app->take->edits, &player->step_edits) ||
+	        !edits_equal(&app->take->edits, &player->page_edits) ||
 	        (app->before != NULL) != player_step(player)->compare);
 }
 
@@ -146,7 +147,8 @@ static void set_takes(struct app *app, const struct step *step, bool solved)
 	what_if_forget(&app->what_if);
 	if (solved)
 		what_if_remember(&app->what_if, &player->step_edits);
-	edits_free(&edits);
+	edits_free(&player->page_edits);
+	player->page_edits = edits;
 	edits_free(&before);
 }
 

@@ -26,8 +26,8 @@ struct player {
 	const struct choice *answer; /* to the prediction that is being revealed, or NULL */
 
 	struct staging showing;
-	struct edits step_edits;
-	struct spot step_spot; /* where the step put the user */
+	struct edits step_edits, page_edits; /* the second has a solution on top, where one is shown */
+	struct spot step_spot;               /* where the step put the user */
 	struct staging judging;
 	struct edits attempt; /* the user's changes at a challenge */
 	bool text_was_cut;    /* when last drawn */
