@@ -162,16 +162,14 @@ static void write_zsh_case(const struct command *command, struct text *out)
 
 void generate_zsh(struct text *out)
 {
-	text_append(out, "#compdef warpstep\n\nlocal -a subcommands=(\n");
+	text_append(out, "#compdef warpstep\n\nlocal named=$words[2]\nlocal -a subcommands=(\n");
 	for (const struct command *const *command = commands + 1; *command; command++) {
 		text_append(out, "\t\"%s:", (*command)->name);
 		write_escaped((*command)->summary, "\"`$\\", out);
 		text_append(out, "\"\n");
 	}
-	text_append(out,
-	            ")\n((CURRENT == 2)) && _describe command subcommands\n{\n\tcase $words[CURRENT > 2 ? 2 : 1] in\n");
+	text_append(out, ")\n((CURRENT == 2)) && named= && _describe command subcommands\ncase $named in\n");
 	write_cases(write_zsh_case, out);
-	text_append(out, "}\n");
 }
 
 static void write_fish_rule(const struct command *command, struct text *out)

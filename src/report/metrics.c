@@ -152,6 +152,8 @@ struct label metric_format(enum metric metric, double value)
 		snprintf(label.text, sizeof label.text, "%.*f GB/s", value < 99.95, value);
 		return label;
 	case UNIT_RATIO:
+		if (whole >= 10000)
+			return format_count(whole);
 		break;
 	}
 	snprintf(label.text, sizeof label.text, "%.2f", value);

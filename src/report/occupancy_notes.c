@@ -5,6 +5,7 @@
 #include "warpstep/base/arith.h"
 #include "warpstep/model/cliff.h"
 #include "warpstep/model/launch_error.h"
+#include "warpstep/report/metrics.h"
 #include "warpstep/report/prose.h"
 
 /* Never rounded, so that the arithmetic can be checked. */
@@ -242,9 +243,9 @@ void occupancy_note_waves(const struct gpu *gpu, const struct kernel *kernel, st
 
 	if (occupancy.fault)
 		return;
-	text_append(out, "A wave is %u x %s = %s, so the grid of %s is %.2f waves", occupancy.blocks_per_sm,
+	text_append(out, "A wave is %u x %s = %s, so the grid of %s is %s waves", occupancy.blocks_per_sm,
 	            format_plural(gpu->sms, "SM").text, format_plural(wave, "block").text, format_count(grid).text,
-	            occupancy.waves);
+	            metric_format(METRIC_WAVES, occupancy.waves).text);
 	if (grid < gpu->sms)
 		text_append(out, " and leaves %s idle", format_plural(gpu->sms - grid, "SM").text);
 	else if (grid > wave && grid % wave)
