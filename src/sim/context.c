@@ -8,6 +8,7 @@ static void evict_all(struct sim *sim, enum eviction eviction)
 	for (uint32_t sm = 0; sm < sim->plan->gpu.sms; sm++)
 		for_each_bit(slot, sim->sms[sm].block_slots)
 			block_evict(sim, sm, (uint32_t)slot, eviction);
+	calendar_rescan(&sim->late_timers, sim->gpu->cycle);
 	calendar_rescan(&sim->wakeups, sim->gpu->cycle);
 }
 

@@ -7,9 +7,6 @@
 #include "warpstep/base/arith.h"
 #include "warpstep/sim/replay.h"
 
-/* Results that one warp can have outstanding. Past this it waits for the earliest. */
-enum { MOST_PENDING_WRITES = 32 };
-
 static uint64_t fold(const struct name_set *set)
 {
 	uint64_t folded = 0;

@@ -58,6 +58,29 @@ static uint64_t fine_cycles_per_sector(double bytes_per_cycle)
 	return (uint64_t)(MIN(cycles, (double)GPU_MAX_LATENCY) * (1 << FINE_BITS) + 0.5);
 }
 
+/* Whether the steps that take no slot can lead from here to the end. Later steps are already marked. */
+static bool leads_to_end(const struct step *step)
+{
+	return !step->takes_slot && step->may_end;
+}
+
+static void mark_possible_ends(struct plan *plan, uint32_t kernel)
+{
+	const struct program *program = &plan->scenario->kernels[kernel].program;
+	uint32_t first = plan->kernels[kernel].first_step, at = first + program->length;
+	bool lanes_can_exit = program_uses(program, OP_EXIT);
+	struct step *steps = plan->steps;
+
+	steps[at].may_end = true;
+	while (at-- > first) {
+		bool skips = steps[at].op == OP_REPEAT || steps[at].op == OP_ELSE || steps[at].op == OP_WORK;
+
+		steps[at].may_end = leads_to_end(&steps[at + 1]) ||
+		                    (skips && leads_to_end(&steps[steps[at].target + 1])) ||
+		                    (lanes_can_exit && (steps[at].op == OP_ELSE || steps[at].op == OP_END_IF));
+	}
+}
+
 struct plan *plan_create(const struct scenario *scenario, uint64_t seed)
 {
 	const struct gpu_memory *memory = &scenario->gpu.memory;
@@ -83,8 +106,10 @@ struct plan *plan_create(const struct scenario *scenario, uint64_t seed)
 	assert(plan->step_count < NO_STEP);
 	plan->steps = alloc_zeroed(plan->step_count, sizeof *plan->steps);
 	plan->shares = alloc_zeroed(plan->step_count, sizeof *plan->shares);
-	for (uint32_t i = 0; i < scenario->kernel_count; i++)
+	for (uint32_t i = 0; i < scenario->kernel_count; i++) {
 		plan_decode(plan, i);
+		mark_possible_ends(plan, i);
+	}
 	order_sms(plan);
 	return plan;
 }

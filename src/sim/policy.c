@@ -51,13 +51,30 @@ void policy_remove_from_ages(struct scheduler *scheduler, uint32_t slot)
 	memmove(at, at + 1, (size_t)(scheduler->by_age + scheduler->active_count - at));
 }
 
-void policy_refill_active_set(struct scheduler *scheduler, uint32_t size)
+static uint64_t in_long_waits(const struct sim *sim, struct scheduler *scheduler)
 {
-	for_each_bit(slot, scheduler->active_set & scheduler->long_waits) {
+	const uint64_t long_states =
+		bit(WARP_LONG_SCOREBOARD) | bit(WARP_BARRIER) | bit(WARP_SLEEPING) | bit(WARP_DRAIN) | bit(WARP_MEMBAR);
+	uint64_t slots = 0;
+
+	for_each_bit(slot, scheduler->active) {
+		const struct warp *warp = seat_at(sim, scheduler, slot).warp;
+
+		slots |= warp->cause != CAUSE_NONE && long_states & bit(warp->state) ? bit(slot) : 0;
+	}
+	return slots;
+}
+
+void policy_refill_active_set(const struct sim *sim, struct scheduler *scheduler)
+{
+	uint64_t long_waits = in_long_waits(sim, scheduler);
+	uint32_t size = sim->plan->gpu.active_warps;
+
+	for_each_bit(slot, scheduler->active_set & long_waits) {
 		policy_remove_from_ages(scheduler, (uint32_t)slot);
 		scheduler->by_age[scheduler->active_count++] = (uint8_t)slot;
 	}
-	scheduler->active_set &= ~scheduler->long_waits;
+	scheduler->active_set &= ~long_waits;
 	for (uint32_t i = 0; i < scheduler->active_count && count_bits(scheduler->active_set) < size; i++)
-		scheduler->active_set |= bit(scheduler->by_age[i]) & ~scheduler->long_waits;
+		scheduler->active_set |= bit(scheduler->by_age[i]) & ~long_waits;
 }

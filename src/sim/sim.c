@@ -40,9 +40,11 @@ static void run_cycle(struct sim *sim, uint64_t now)
 	gpu->cycle = now;
 	gpu->effort++;
 	calendar_open(&sim->block_timers, now);
+	calendar_open(&sim->late_timers, now);
 	calendar_open(&sim->wakeups, now);
 	if (sim->options.tick_every_cycle) {
 		mark_all_due(&sim->block_timers, now);
+		mark_all_due(&sim->late_timers, now);
 		mark_all_due(&sim->wakeups, now);
 		gpu->queue_due = gpu->context_due = gpu->dispatch_due = now;
 	}
@@ -50,6 +52,7 @@ static void run_cycle(struct sim *sim, uint64_t now)
 	manage_blocks(sim, now);
 	schedulers_issue(sim);
 	calendar_close(&sim->block_timers, now);
+	calendar_close(&sim->late_timers, now);
 	calendar_close(&sim->wakeups, now);
 }
 
@@ -61,6 +64,8 @@ uint64_t sim_next_activity(const struct sim *sim)
 	if (gpu->status != SIM_RUNNING)
 		return SIM_NEVER;
 	lower_to(&next, calendar_next(&sim->wakeups, gpu->cycle));
+	if (next > gpu->cycle + 1)
+		lower_to(&next, calendar_next(&sim->late_timers, gpu->cycle));
 	if (next > gpu->cycle + 1)
 		lower_to(&next, calendar_next(&sim->block_timers, gpu->cycle));
 	return MAX(next, gpu->cycle + 1);
@@ -90,6 +95,7 @@ struct sim *sim_create_seeded(const struct scenario *scenario, uint64_t seed, st
 	sim->gpu->epoch = 1;
 	sim->gpu->dram.sector_time = sim->plan->dram_sector;
 	calendar_reset(&sim->block_timers);
+	calendar_reset(&sim->late_timers);
 	calendar_reset(&sim->wakeups);
 	schedulers_reset(sim);
 	residency_reset(sim);

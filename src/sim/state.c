@@ -50,6 +50,7 @@ static size_t lay_out(struct sim *sim, struct arena arena)
 
 	sim->gpu = carve(&arena, 1, sizeof *sim->gpu);
 	sim->block_timers = carve_calendar(&arena, gpu->sms);
+	sim->late_timers = carve_calendar(&arena, schedulers);
 	sim->wakeups = carve_calendar(&arena, schedulers);
 	sim->sms = carve(&arena, gpu->sms, sizeof *sim->sms);
 	sim->schedulers = carve(&arena, schedulers, sizeof *sim->schedulers);
@@ -77,6 +78,7 @@ void state_allocate(struct sim *sim)
 	const struct plan *plan = sim->plan;
 	size_t tail = plan->pending_writes * sizeof(struct pending_write) + plan->frames * sizeof(uint32_t);
 
+	sim->steps = plan->steps;
 	sim->warp_size = round_up(offsetof(struct warp, pending) + tail, _Alignof(struct warp));
 	sim->saved_size = sizeof(struct saved_block) + plan->most_warps * (sizeof *sim->timers + sim->warp_size);
 	sim->arena_size = lay_out(sim, (struct arena){0});

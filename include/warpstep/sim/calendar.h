@@ -30,10 +30,9 @@ static inline uint64_t *calendar_slot(const struct calendar *calendar, uint64_t 
 	return &calendar->wheel[cycle % CALENDAR_HORIZON * calendar->words];
 }
 
-/* Replaces the member's time. `when` is not before `now`. */
-static inline void calendar_set(const struct calendar *calendar, uint32_t member, uint64_t when, uint64_t now)
+/* Gives the member a time, not before `now`. The caller clears it from the slot of its old one. */
+static inline void calendar_enter(const struct calendar *calendar, uint32_t member, uint64_t when, uint64_t now)
 {
-	calendar_slot(calendar, calendar->due[member])[member / 64] &= ~bit(member % 64);
 	calendar->due[member] = when;
 	if (when - now < CALENDAR_HORIZON) {
 		calendar_slot(calendar, when)[member / 64] |= bit(member % 64);
@@ -41,6 +40,12 @@ static inline void calendar_set(const struct calendar *calendar, uint32_t member
 	} else if (when < calendar->summary->far_at) {
 		calendar->summary->far_at = when;
 	}
+}
+
+static inline void calendar_set(const struct calendar *calendar, uint32_t member, uint64_t when, uint64_t now)
+{
+	calendar_slot(calendar, calendar->due[member])[member / 64] &= ~bit(member % 64);
+	calendar_enter(calendar, member, when, now);
 }
 
 static inline void calendar_hasten(const struct calendar *calendar, uint32_t member, uint64_t when, uint64_t now)

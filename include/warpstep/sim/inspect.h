@@ -91,7 +91,7 @@ struct scheduler_info {
 	uint32_t register_file, registers_used; /* both 0 where the SM has one pool */
 	uint64_t port_free_at[PORT_COUNT];
 	uint64_t last_issue;          /* cycle, or SIM_NEVER */
-	int8_t recent[RECENT_CYCLES]; /* block slot that issued i cycles ago, or -1 */
+	int8_t recent[RECENT_CYCLES]; /* block slot that issued i cycles ago, or -1; needs sim_options.overview */
 };
 
 enum block_phase { BLOCK_ABSENT, BLOCK_STARTING, BLOCK_RUNNING, BLOCK_SAVING, BLOCK_RESTORING };

@@ -12,6 +12,9 @@
 /* Rates need fractions of a cycle. "Fine" times count 1/65,536ths. */
 enum { FINE_BITS = 16 };
 
+/* Results that one warp can have outstanding. Past this it waits for the earliest. */
+enum { MOST_PENDING_WRITES = 32 };
+
 /* An instruction, decoded for speed. All kernels' steps lie in one array, each kernel's followed by an end step. */
 struct step {
 	uint64_t reads, writes;           /* the name sets folded to one word: exact up to 64 names, else a filter */
@@ -27,6 +30,7 @@ struct step {
 	uint8_t frame;                    /* which of the warp's frames a loop or an if uses */
 	bool takes_slot;
 	bool many_names;
+	bool may_end; /* a warp that is held here might reach the end without issuing again */
 };
 
 enum { STEP_END = OP_END_WORK + 1, NO_STEP = UINT16_MAX, NO_FRAME = UINT8_MAX };

@@ -15,7 +15,7 @@ typedef struct pick warp_policy_function(const struct scheduler *scheduler, uint
 extern warp_policy_function *const warp_policies[WARP_POLICY_COUNT];
 
 /* Two-level: sends warps in long waits to the back of the line, and fills the active set from the front. */
-void policy_refill_active_set(struct scheduler *scheduler, uint32_t size);
+void policy_refill_active_set(const struct sim *sim, struct scheduler *scheduler);
 void policy_remove_from_ages(struct scheduler *scheduler, uint32_t slot);
 
 #endif

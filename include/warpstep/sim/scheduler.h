@@ -5,7 +5,7 @@
 #include "warpstep/sim/state.h"
 
 void schedulers_reset(struct sim *sim);
-/* The two halves of a cycle, for every scheduler that is due: waits end, and later each picks a warp and issues. */
+/* The two ends of a cycle: late timers run out (timers.h); and each scheduler that is due picks a warp and issues. */
 void schedulers_run_timers(struct sim *sim);
 void schedulers_issue(struct sim *sim);
 
@@ -27,33 +27,28 @@ static inline uint32_t port_busy_before(const struct port_state *port, uint64_t 
 
 static inline enum warp_state port_throttle_state(enum port port)
 {
-	switch (port) {
-	case PORT_LG_QUEUE:
-		return WARP_LG_THROTTLE;
-	case PORT_MIO_QUEUE:
-		return WARP_MIO_THROTTLE;
-	case PORT_TEX_QUEUE:
-		return WARP_TEX_THROTTLE;
-	default:
-		return WARP_MATH_THROTTLE;
-	}
+	static const uint8_t queue_states[PORT_COUNT] = {[PORT_LG_QUEUE] = WARP_LG_THROTTLE,
+	                                                 [PORT_MIO_QUEUE] = WARP_MIO_THROTTLE,
+	                                                 [PORT_TEX_QUEUE] = WARP_TEX_THROTTLE};
+
+	return queue_states[port] ? queue_states[port] : WARP_MATH_THROTTLE;
 }
 
-/* Adds the warp's cycles from `since` up to, but not including, `end` to its line's totals. */
-static inline void count_warp_cycles(const struct sim *sim, struct seat seat, uint64_t end, struct line_totals *line)
+/* These add the warp's cycles from `since` up to, but not including, `end` to its line's totals. */
+static inline void count_ready_cycles(struct seat seat, enum port port, uint64_t end, struct line_totals *line)
 {
-	const struct warp *warp = seat.warp;
-	uint64_t cycles = end - warp->since;
-
-	if (warp->cause != CAUSE_NONE) {
-		line->state_cycles[warp->state] += cycles;
-		return;
-	}
-	enum port port = step_of(sim, warp)->port;
-	uint32_t throttled = port_busy_before(&seat.scheduler->ports[port], end) - warp->busy_mark;
+	uint32_t throttled = port_busy_before(&seat.scheduler->ports[port], end) - seat.warp->busy_mark;
 
 	line->state_cycles[port_throttle_state(port)] += throttled;
-	line->state_cycles[WARP_NOT_SELECTED] += cycles - throttled;
+	line->state_cycles[WARP_NOT_SELECTED] += end - seat.warp->since - throttled;
+}
+
+static inline void count_warp_cycles(const struct sim *sim, struct seat seat, uint64_t end, struct line_totals *line)
+{
+	if (seat.warp->cause == CAUSE_NONE)
+		count_ready_cycles(seat, step_of(sim, seat.warp)->port, end, line);
+	else
+		line->state_cycles[seat.warp->state] += end - seat.warp->since;
 }
 
 #endif

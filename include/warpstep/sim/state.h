@@ -15,7 +15,7 @@
 #include "warpstep/sim/overview.h"
 #include "warpstep/sim/plan.h"
 
-enum { QUEUE_COUNT = PORT_NONE - PORT_LG_QUEUE };
+enum { QUEUE_COUNT = PORT_NONE - PORT_LG_QUEUE, SOON_CYCLES = 64, NO_SLOT = UINT8_MAX };
 
 /* A result on its way. Times are the low 32 bits of the cycle: see widen_cycle. */
 struct pending_write {
@@ -34,8 +34,8 @@ struct warp {
 	uint32_t position;     /* instructions so far: what its random draws depend on */
 	uint32_t issued_lanes;
 	uint16_t step, issued_step, second_step;
-	uint8_t slot; /* in its scheduler */
-uint8_t block, index;
+	uint8_t slot, next_soon; /* in its scheduler; see timers.h */
+	uint8_t block, index;
 	uint8_t phase; /* enum warp_phase */
 	uint8_t cause; /* enum warp_cause; CAUSE_NONE while ready */
 	uint8_t state; /* enum warp_state, while it has a cause */
@@ -54,20 +54,21 @@ struct port_state {
 
 /* Masks have a bit per warp slot of this scheduler. An active warp is ready, on a timer, or parked. */
 struct scheduler {
-	uint64_t soon, soon_at; /* warps on short timers, and the earliest of those */
-	uint64_t late, late_at; /* the same for long ones, so that they are rarely scanned */
-	uint64_t last_issue;    /* SIM_NEVER before the first */
-	uint64_t recent;        /* bit i: it issued i cycles before last_issue */
-	uint64_t long_waits;    /* warps that the two-level policy sets aside */
+	uint64_t soon;       /* bit c: first_soon[c] has a warp */
+	uint64_t late;       /* warps on other timers */
+	uint64_t last_issue; /* SIM_NEVER before the first */
+	uint64_t recent;     /* bit i: it issued i cycles before last_issue */
+	uint64_t issue_cycles;
+	uint32_t wanted_ports, used_ports; /* with ready warps; taken at last_issue */
+	uint32_t first_warp;
 	uint16_t id, sm;
-	uint16_t wanted_ports, used_ports; /* with ready warps; taken at last_issue */
 	uint8_t last_slot;
 	bool last_is_live; /* the warp that issued last is still in last_slot */
 	uint8_t rule;      /* enum pick_rule, at last_issue */
 	uint8_t slots, active_count;
-	uint32_t registers_used;
-	uint64_t issue_cycles;
+	uint8_t first_soon[SOON_CYCLES]; /* by cycle modulo SOON_CYCLES */
 	struct port_state ports[PORT_COUNT];
+	uint32_t registers_used;
 	uint64_t taken, active, active_set;
 	uint64_t active_since, active_cycles;
 	uint8_t by_age[GPU_MAX_WARPS_PER_SM]; /* active slots, oldest first */
@@ -178,11 +179,13 @@ struct gpu_state {
 
 struct sim {
 	struct plan *plan;
+	const struct step *steps; /* the plan's */
 	struct sim_options options;
 	size_t arena_size, warp_size, saved_size; /* bytes */
 
-	struct gpu_state *gpu;                 /* the start of the arena */
-	struct calendar block_timers, wakeups; /* by SM, and by scheduler */
+	struct gpu_state *gpu;                /* the start of the arena */
+	struct calendar block_timers;         /* by SM */
+	struct calendar late_timers, wakeups; /* by scheduler */
 	struct sm *sms;
 	struct scheduler *schedulers;
 	unsigned char *warps;
@@ -206,7 +209,10 @@ struct sim {
 };
 
 /* A warp and where it sits. Two pointers travel in registers. */
-struct seat { struct scheduler *scheduler; struct warp *warp; };
+struct seat {
+	struct scheduler *scheduler;
+	struct warp *warp;
+};
 
 static inline uint64_t to_fine(uint64_t cycle)
 {
@@ -231,7 +237,7 @@ static inline struct scheduler *scheduler_at(const struct sim *sim, uint32_t sm,
 
 static inline struct seat seat_at(const struct sim *sim, struct scheduler *scheduler, uint64_t slot)
 {
-	size_t index = scheduler->id * sim->plan->warp_slots + slot;
+	size_t index = scheduler->first_warp + slot;
 
 	return (struct seat){scheduler, (struct warp *)(sim->warps + index * sim->warp_size)};
 }
@@ -245,7 +251,7 @@ static inline struct seat seat_in_sm(const struct sim *sim, uint32_t sm, uint64_
 
 static inline uint64_t *timer_of(const struct sim *sim, const struct scheduler *scheduler, uint64_t slot)
 {
-	return &sim->timers[scheduler->id * sim->plan->warp_slots + slot];
+	return &sim->timers[scheduler->first_warp + slot];
 }
 
 static inline struct block *block_at(const struct sim *sim, uint32_t sm, uint64_t slot)
@@ -265,7 +271,7 @@ static inline struct saved_block *saved_at(const struct sim *sim, uint32_t index
 
 static inline const struct step *step_of(const struct sim *sim, const struct warp *warp)
 {
-	return &sim->plan->steps[warp->step];
+	return &sim->steps[warp->step];
 }
 
 /* A loop's trips left, or the lanes that were active before an if. */
