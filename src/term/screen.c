@@ -167,14 +167,15 @@ void screen_show(struct screen *screen, const struct canvas *canvas, enum theme 
 	refresh();
 }
 
-/* One KEY_MOUSE stands for all the events that came together, such as a tap's press and release. */
+/* One KEY_MOUSE stands for all the events that came together. */
 static void read_mouse(struct screen *screen)
 {
 	static const struct {
 		mmask_t mask;
 		uint32_t key;
 	} events[] = {
-		{BUTTON1_PRESSED, INPUT_CLICK},
+		/* A press and release that arrive together, as from a touchpad, are merged. */
+		{BUTTON1_PRESSED | BUTTON1_CLICKED | BUTTON1_DOUBLE_CLICKED | BUTTON1_TRIPLE_CLICKED, INPUT_CLICK},
 		{BUTTON4_PRESSED, INPUT_WHEEL_UP},
 #if NCURSES_MOUSE_VERSION > 1
 		{BUTTON5_PRESSED, INPUT_WHEEL_DOWN},
