@@ -144,6 +144,7 @@ TEST(the_code_view_scrolls_through_a_long_program)
 	assert_view_contains(&context, VIEW_CODE, "Line 1500 of 3000");
 	press(&context, VIEW_CODE, MOVE_UP, 30);
 	assert_view_contains(&context, VIEW_CODE, "step 1470");
+	assert_int_equal(click(&context, VIEW_CODE, "step 1472").value, 1472);
 	press(&context, VIEW_CODE, MOVE_NEXT_GROUP, 1);
 	assert_view_contains(&context, VIEW_CODE, "step 1500");
 	text_free(&yaml);

@@ -33,8 +33,9 @@ static void check_size(const struct view_context *context, enum view_id view, in
 		const struct target *target = &canvas.hotspots[i].target;
 		struct selection clamped = view_clamp_selection(scenario, target->selection);
 
-		assert_true(memcmp(&clamped, &target->selection, sizeof(clamped)) == 0 &&
-		            target->value <= sim_cycle(history_sim(context->history)));
+		assert_memory_equal(&clamped, &target->selection, sizeof(clamped));
+		if (target->kind == TARGET_CYCLE)
+			assert_in_range(target->value, 0, sim_cycle(history_sim(context->history)));
 	}
 	canvas_free(&canvas);
 }

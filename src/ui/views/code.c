@@ -73,7 +73,7 @@ void code_view_draw(const struct view_context *context, struct pane pane)
 	}
 
 	legend_add_warps(&legend, warp_looks_on(&scene, scene.selection.sm));
-	legend_add_if_room(&legend, L'◆', ROLE_MEMORY | STYLE_BOLD, "awaited");
+	legend_add_if_room(&legend, L'◆', ROLE_TITLE, "awaited");
 	legend_add_if_room(&legend, 0, ROLE_DIM, "timing is a model");
 	legend_place(&legend, &pane);
 	draw_warp(&scene, pane_take_top(&pane, pane.height >= 6 ? 2 : 0));

@@ -9,7 +9,7 @@
 #include "warpstep/ui/views/panels.h"
 #include "warpstep/ui/widgets.h"
 
-enum { MAP_WIDTH = 5 };
+enum { MAP_WIDTH = 5, WORD_END = 13 };
 
 struct listing {
 	const struct scene *scene;
@@ -62,6 +62,8 @@ static void plan_columns(struct listing *listing, int width)
 	listing->number = snprintf(NULL, 0, "%u", program->length) + 2;
 	listing->time = width >= 120 ? 34 : width >= 70 ? 20 : width >= 36 ? 5 : 0;
 	listing->issued = width >= 110 ? 9 : 0;
+	if (width >= 70 && width < 110 && listing->number + code + comment + 4 + 15 + listing->time > width)
+		listing->time = WORD_END;
 
 	int rest = width - listing->number - listing->time - listing->issued;
 	int here = width >= 70 ? 15 : 8;
@@ -132,12 +134,18 @@ static void draw_time(const struct listing *listing, struct pane cell, const str
 	enum warp_state top = top_state(line, 0);
 	double share = 100 * ratio(cycles, listing->all_cycles);
 
-	if (!cycles || !cell.width)
+	if (!cycles)
 		return;
-	pane_print(pane_take_left(&cell, 5), 0, 0, cycles == listing->worst_cycles ? ROLE_TITLE : ROLE_DIM,
+	pane_print(cell, 0, 0, cycles == listing->worst_cycles ? ROLE_TITLE : ROLE_DIM,
 	           share < 9.95 && listing->program->length > 50 ? "%.1f%%" : "%3.0f%%", share);
-	pane_text(pane_take_left(&cell, 8), 0, 0, state_style(top), warp_state_names[top].word);
-	widget_bar(cell, state_style(top), ratio(cycles, listing->worst_cycles));
+	pane_text(cell, 5, 0, state_style(top), warp_state_names[top].word);
+	/* With no room beside the words, the bar goes behind them. */
+	if (cell.width > WORD_END)
+		widget_bar(pane_part(cell, WORD_END, 0, cell.width - WORD_END, 1), state_style(top),
+		           ratio(cycles, listing->worst_cycles));
+	else
+		pane_restyle(pane_part(cell, 0, 0, scale(cycles, listing->worst_cycles, cell.width), 1),
+		             state_style(top) | STYLE_FILLED);
 }
 
 static unsigned code_style(const struct instruction *instruction)
@@ -179,7 +187,7 @@ static void draw_line(const struct listing *listing, struct pane row, uint32_t p
 		pane_text(code, 0, 0, ROLE_DIM, "(exit)");
 	}
 	if (followed->phase == WARP_ACTIVE && followed->cause == CAUSE_RESULT && followed->source_pc == pc)
-		pane_put(number, 0, 0, state_style(followed->state) | STYLE_BOLD, L'◆');
+		pane_put(number, 0, 0, ROLE_TITLE, L'◆');
 	if (pc == listing->focus) {
 		pane_put(number, 0, 0, ROLE_SELECTED, L'▸');
 		pane_restyle(pane_part(number, 0, 0, number.width, 1), ROLE_SELECTED);
@@ -201,7 +209,10 @@ static void draw_headings(const struct listing *listing, struct pane row)
 	pane_print(pane_take_left(&row, listing->here), 0, 0, ROLE_BAR,
 	           listing->here >= 15 ? "warps of SM %u" : "SM %u", listing->scene->selection.sm);
 	pane_text(pane_take_left(&row, listing->issued), 2, 0, ROLE_BAR, "issued");
-	pane_text(row, 0, 0, ROLE_BAR, row.width >= 20 ? "warp time, all SMs" : "time");
+	pane_text(row, 0, 0, ROLE_BAR,
+	          row.width >= 20         ? "warp time, all SMs"
+	          : row.width >= WORD_END ? "time, all SMs"
+	                                  : "time");
 }
 
 static void draw_focus(const struct listing *listing, struct pane row)

@@ -108,7 +108,7 @@ static void draw_link(const struct window *window, struct pane track, const stru
 		if (pane_glyph(track, x, 0) == L'─')
 			pane_put(track, x, 0, style, L'━');
 	if (in_sight)
-		pane_put(track, start, 0, style | STYLE_FILLED, L'◆');
+		pane_put(track, start, 0, ROLE_TITLE | STYLE_FILLED, L'◆');
 }
 
 static void draw_present(const struct window *window, struct pane row, const struct warp_info *warp)
@@ -267,7 +267,7 @@ static void draw_warps(const struct scene *scene, struct pane pane)
 	legend_add_warps(&legend, looks_in(&window));
 	if (window.step == 1)
 		legend_add(&legend, 'L', ROLE_ISSUED | STYLE_FILLED, "load");
-	legend_add_if_room(&legend, L'◆', ROLE_MEMORY | STYLE_FILLED, "awaited");
+	legend_add_if_room(&legend, L'◆', ROLE_TITLE | STYLE_FILLED, "awaited");
 	legend_add_if_room(&legend, 0, ROLE_DIM, "timing is a model");
 	legend_place(&legend, &pane);
 

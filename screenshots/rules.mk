@@ -1,0 +1,4 @@
+.PHONY: screenshots
+
+screenshots: $(BUILD)/warpstep
+	@sh screenshots/render.sh $< screenshots
