@@ -69,6 +69,9 @@ $(BUILD)/src/%.o: src/%.c
 	@echo "CC $<"
 	@$(COMPILE) -c -o $@ $<
 
+# gcc would pack a warp's seat into one vector register, which stalls the host on every call.
+$(BUILD)/src/sim/%.o: COMPILE += -fno-tree-slp-vectorize
+
 $(BUILD)/tests/%.o: tests/%.c
 	@mkdir -p $(@D)
 	@echo "CC $<"

@@ -217,6 +217,12 @@ static void explain_timed(struct inquiry *inquiry, const struct subject_warp *wa
 
 	if (info->cause == CAUSE_SLEEP)
 		say(inquiry, "%s sleeps on line %u until cycle %s.", warp->name.text, info->pc + 1, until.text);
+	else if (info->cause == CAUSE_BRANCH && info->state == WARP_WAIT)
+		say(inquiry, "%s sits out the compiler's stall count after line %u, until cycle %s.", warp->name.text,
+		    info->source_pc + 1, until.text);
+	else if (info->state == WARP_LONG_SCOREBOARD)
+		say(inquiry, "%s waits on line %u for its asynchronous copies, until cycle %s.", warp->name.text,
+		    info->pc + 1, until.text);
 	else if (info->cause == CAUSE_BRANCH)
 		say(inquiry, "%s took the branch on line %u, and has its target at cycle %s.", warp->name.text,
 		    info->source_pc + 1, until.text);

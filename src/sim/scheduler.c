@@ -173,21 +173,41 @@ static inline uint64_t run_scheduler(struct sim *sim, struct scheduler *schedule
 	return MIN(chance, timer);
 }
 
+/* A large GPU's state does not fit the host's caches, so what the next schedulers will touch is fetched ahead. */
+static inline void fetch_scheduler(const struct scheduler *scheduler, uint64_t now)
+{
+	__builtin_prefetch(scheduler);
+	__builtin_prefetch(&scheduler->first_soon[now % SOON_CYCLES]);
+}
+
+static inline void fetch_warp(const struct sim *sim, struct scheduler *scheduler, uint64_t now)
+{
+	uint32_t waking = scheduler->first_soon[now % SOON_CYCLES];
+	const struct warp *warp = seat_at(sim, scheduler, waking == NO_SLOT ? scheduler->last_slot : waking).warp;
+
+	__builtin_prefetch(warp);
+	__builtin_prefetch(warp->pending);
+}
+
 void schedulers_issue(struct sim *sim)
 {
+	enum { AHEAD = 2 };
 	const struct calendar wakeups = sim->wakeups;
-	uint64_t now = sim->gpu->cycle, *due = calendar_slot(&wakeups, now), steps = 0;
+	uint64_t now = sim->gpu->cycle, *slot = calendar_slot(&wakeups, now);
+	uint16_t due[GPU_MAX_SMS * GPU_MAX_SCHEDULERS];
+	uint32_t count = 0;
 
 	for (uint32_t word = 0; word < wakeups.words; word++) {
-		for_each_bit(index, due[word]) {
-			uint32_t id = word * 64 + (uint32_t)index;
-
-			calendar_enter(&wakeups, id, run_scheduler(sim, &sim->schedulers[id], now), now);
-			steps++;
-		}
-		due[word] = 0;
+		for_each_bit(index, slot[word])
+			due[count++] = (uint16_t)(word * 64 + index);
+		slot[word] = 0;
 	}
-	sim->gpu->effort += steps;
+	for (uint32_t i = 0; i < count; i++) {
+		fetch_scheduler(&sim->schedulers[due[MIN(i + 2 * AHEAD, count - 1)]], now);
+		fetch_warp(sim, &sim->schedulers[due[MIN(i + AHEAD, count - 1)]], now);
+		calendar_enter(&wakeups, due[i], run_scheduler(sim, &sim->schedulers[due[i]], now), now);
+	}
+	sim->gpu->effort += count;
 }
 
 static void change_active_warps(struct sm *sm, uint32_t count, uint64_t now)
