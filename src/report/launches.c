@@ -212,8 +212,8 @@ void launches_json(const struct launches *launches, struct text *out)
 	json_t *list = json_array();
 
 	for (size_t i = 0; i < launches->count; i++)
-		json_array_append_new(list, json_pack("{sI ss sI}", "seed", (json_int_t)(scenario->seed + i), "status",
-		                                      status_id(launches->items[i].status), "cycles",
+		json_array_append_new(list, json_pack("{sI ss sI}", "seed", (json_int_t)scenario->seed + (json_int_t)i,
+		                                      "status", status_id(launches->items[i].status), "cycles",
 		                                      (json_int_t)launches->items[i].cycles));
 	json_begin_list(json_pack("{ss so so}", "status", status_id(launches_status(launches)), "gpu",
 	                          json_gpu(&scenario->gpu), "launches", list),

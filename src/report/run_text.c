@@ -34,9 +34,8 @@ static void write_outcome(const struct run *run, const struct metrics *metrics, 
 			            format_count(scenario->gpu.overhead.launch).text);
 		text_append(&lines, ".\n");
 	} else if (status == SIM_DEADLOCK) {
-		text_append(out, "\nDeadlock at cycle %s:\n", cycle.text);
 		explain_deadlock(run->sim, &lines);
-		prose_flush(out, 2, &lines);
+		text_append(&lines, "\n");
 	} else if (run->outcome == RUN_INTERRUPTED) {
 		text_append(&lines, "Interrupted at cycle %s; the figures are those so far.\n", cycle.text);
 	} else {
@@ -95,27 +94,26 @@ static void write_kernel(const struct run *run, uint32_t index, struct text *out
 	prose_flush(out, 2, &lines);
 }
 
-/* Which kernels overlapped, at a glance. */
+/* Which kernels overlapped, at a glance. Names come last, so that none can push a bar out of line. */
 static void write_schedule(const struct run *run, bool unicode, struct text *out)
 {
-	enum { BAR_COLUMN = 24, BAR_WIDTH = PROSE_WIDTH - BAR_COLUMN };
+	enum { WIDTH = 50 };
 	const struct scenario *scenario = sim_scenario(run->sim);
 	const uint64_t cycles = MAX(sim_cycle(run->sim), 1);
 
-	text_append(out, "\nKernels over time");
-	prose_tab(out, BAR_COLUMN);
-	text_append(out, "cycle 0%*s\n", BAR_WIDTH - 7, format_count(cycles).text);
+	text_append(out, "\nKernels over time\n  cycle 0%*s\n", WIDTH - 7, format_count(cycles).text);
 	for (uint32_t kernel = 0; kernel < scenario->kernel_count; kernel++) {
 		const struct kernel_info info = run_kernel(run, kernel);
-		const uint64_t first = MIN((MIN(info.start, cycles) * BAR_WIDTH + cycles / 2) / cycles, BAR_WIDTH - 1);
-		const uint64_t end = MAX((MIN(info.end, cycles) * BAR_WIDTH + cycles / 2) / cycles, first + 1);
+		const uint64_t first = MIN((MIN(info.start, cycles) * WIDTH + cycles / 2) / cycles, WIDTH - 1);
+		const uint64_t end = MAX((MIN(info.end, cycles) * WIDTH + cycles / 2) / cycles, first + 1);
 
-		text_append(out, "  %s", scenario->kernels[kernel].name);
-		if (info.start != SIM_NEVER) {
-			prose_tab(out, BAR_COLUMN + first);
-			prose_bar(out, 1, end - first, unicode);
+		text_append(out, "  ");
+		for (uint64_t column = 0; column < WIDTH; column++) {
+			const bool running = info.start != SIM_NEVER && column >= first && column < end;
+
+			text_append(out, "%s", unicode ? (running ? "█" : "·") : (running ? "#" : "."));
 		}
-		text_append(out, "\n");
+		text_append(out, "  %s\n", scenario->kernels[kernel].name);
 	}
 }
 
