@@ -2,16 +2,60 @@
 
 #include <string.h>
 
+#include "warpstep/base/arith.h"
+#include "warpstep/report/explain.h"
+
+static bool go_to_step(struct app *app, const struct arguments *arguments, struct diagnostic *problem)
+{
+	uint64_t step = 0;
+
+	if (!argument_value(arguments, "--step"))
+		return true;
+	if (app_step_count(app) == 0)
+		return diagnose(problem, (struct place){.file = "--step"},
+		                "this scenario is no lesson: it has no steps");
+	if (!argument_number(arguments, "--step", 1, app_step_count(app), &step, problem))
+		return false;
+	app_show_step(app, step - 1);
+	return true;
+}
+
+static bool select_warp(struct app *app, uint32_t sm, const char *name, struct diagnostic *problem)
+{
+	const struct gpu *gpu = &app_scenario(app)->gpu;
+	struct text present = {0};
+
+	app_settle(app);
+	for (uint32_t slot = 0; slot < gpu->schedulers * gpu_slots_per_scheduler(gpu); slot++) {
+		struct warp_info warp = sim_warp(app_sim(app), sm, slot);
+
+		if (warp.phase == WARP_ABSENT)
+			continue;
+		if (strcmp(warp_name(warp.block_slot, warp.index).text, name) == 0) {
+			app_select(app, (struct selection){SELECT_WARP, sm, slot % gpu->schedulers, warp.block_slot,
+			                                   slot, warp.kernel});
+			text_free(&present);
+			return true;
+		}
+		text_append(&present, " %s", warp_name(warp.block_slot, warp.index).text);
+	}
+	diagnose(problem, (struct place){.file = "--warp"}, "SM %u has no warp '%s' on cycle %s; it has%s", sm, name,
+	         format_count(sim_cycle(app_sim(app))).text, present.length ? present.bytes : " none");
+	text_free(&present);
+	return false;
+}
+
 static bool go_where_asked(struct app *app, const struct arguments *arguments, struct diagnostic *problem)
 {
-	const char *view = argument_value(arguments, "--view");
+	const char *view = argument_value(arguments, "--view"), *warp = argument_value(arguments, "--warp");
 	uint64_t cycle = SIM_NEVER, sm = SIM_NONE;
 
-	if (!argument_number(arguments, "--cycle", 0, SCENARIO_MAX_CYCLE, &cycle, problem) ||
+	if (!go_to_step(app, arguments, problem) ||
+	    !argument_number(arguments, "--cycle", 0, SCENARIO_MAX_CYCLE, &cycle, problem) ||
 	    !argument_number(arguments, "--sm", 0, app_scenario(app)->gpu.sms - 1, &sm, problem))
 		return false;
 	if (cycle != SIM_NEVER || sm != SIM_NONE)
-		app_settle(app); /* so that these win over a lesson's first step */
+		app_settle(app); /* so that these win over what a lesson's step sets */
 	for (enum view_id id = 0; view && id < VIEW_COUNT; id++)
 		if (strcmp(views[id].name, view) == 0)
 			app_show_view(app, id);
@@ -19,13 +63,17 @@ static bool go_where_asked(struct app *app, const struct arguments *arguments, s
 		app_select(app, (struct selection){.sm = (uint32_t)sm});
 	if (cycle != SIM_NEVER)
 		app_go_to(app, cycle);
-	return true;
+	return !warp || select_warp(app, sm == SIM_NONE ? 0 : (uint32_t)sm, warp, problem);
 }
 
 static bool names_a_run(const struct arguments *arguments)
 {
-	return arguments->operand_count || arguments->overrides.count || argument_value(arguments, "--view") ||
-	       argument_value(arguments, "--cycle") || argument_value(arguments, "--sm");
+	static const char *const places[] = {"--view", "--cycle", "--sm", "--warp", "--step"};
+
+	for (size_t i = 0; i < ARRAY_LENGTH(places); i++)
+		if (argument_value(arguments, places[i]))
+			return true;
+	return arguments->operand_count || arguments->overrides.count;
 }
 
 struct app *start_app(const struct arguments *arguments, struct app_options options, struct diagnostic *problem)

@@ -58,6 +58,7 @@ void loop_run(struct app *app, struct screen *screen)
 			app_input(app, input);
 			work_while(app, app_is_travelling, PATIENCE_MS);
 		}
+		/* Totals that are worked out in the background wait until a frame that is due has been shown. */
 		if (event == SCREEN_NOTHING)
 			work_while(app, last_shown + FRAME_MS > now ? app_is_busy : app_is_travelling, FRAME_MS);
 		if (stale && (event == SCREEN_NOTHING || now_ms() >= last_shown + FRAME_MS)) {

@@ -69,18 +69,16 @@ void restore_disarm(void)
 	sigaction(SIGTSTP, &saved.earlier_stop, NULL);
 }
 
-bool restore_take_suspend(void)
+bool restore_suspend_is_asked(void)
 {
-	if (!saved.suspend_asked)
-		return false;
-	saved.suspend_asked = 0;
-	return true;
+	return saved.suspend_asked;
 }
 
 void restore_suspend(void)
 {
 	struct sigaction ours;
 
+	saved.suspend_asked = 0;
 	sigaction(SIGTSTP, &saved.earlier_stop, &ours);
 	raise(SIGTSTP);
 	sigaction(SIGTSTP, &ours, NULL);

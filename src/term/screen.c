@@ -1,9 +1,10 @@
 #include "warpstep/term/screen.h"
 
-#include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/select.h>
 #include <unistd.h>
 
 #define NCURSES_WIDECHAR 1
@@ -265,13 +266,26 @@ static enum screen_event suspend(struct screen *screen)
 
 enum screen_event screen_wait(struct screen *screen, int milliseconds, struct input *input)
 {
-	struct pollfd keyboard = {.fd = fileno(screen->keyboard), .events = POLLIN};
-	enum screen_event event = restore_take_suspend() ? suspend(screen) : read_pending(screen, input);
+	struct timespec limit = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
+	int keyboard = fileno(screen->keyboard);
+	sigset_t wakers, usual;
+	fd_set readable;
 
+	/* A resize or Ctrl-Z is held back between the look and the sleep, so that it cannot slip in unseen. */
+	sigemptyset(&wakers);
+	sigaddset(&wakers, SIGWINCH);
+	sigaddset(&wakers, SIGTSTP);
+	pthread_sigmask(SIG_BLOCK, &wakers, &usual);
+	enum screen_event event = read_pending(screen, input);
+
+	FD_ZERO(&readable);
+	FD_SET(keyboard, &readable);
+	if (event == SCREEN_NOTHING && !restore_suspend_is_asked())
+		pselect(keyboard + 1, &readable, NULL, NULL, milliseconds < 0 ? NULL : &limit, &usual);
+	pthread_sigmask(SIG_SETMASK, &usual, NULL);
 	if (event != SCREEN_NOTHING)
 		return event;
-	/* A resize or Ctrl-Z interrupts the wait. */
-	if (poll(&keyboard, 1, milliseconds) > 0 && (keyboard.revents & (POLLHUP | POLLERR | POLLNVAL)))
+	if (!isatty(keyboard))
 		return SCREEN_GONE;
-	return restore_take_suspend() ? suspend(screen) : read_pending(screen, input);
+	return restore_suspend_is_asked() ? suspend(screen) : read_pending(screen, input);
 }

@@ -107,6 +107,10 @@ DRIVER_TEST(steps_that_come_faster_than_the_work_add_up)
 	for (int i = 0; i < 3; i++)
 		app_input(driver->app, (struct input){.key = INPUT_LEFT});
 	assert_int_equal(cycle_after(driver, ""), 47);
+	driver_press(driver, "2 g 101 Enter");
+	app_input(driver->app, (struct input){.key = INPUT_LEFT});
+	app_input(driver->app, (struct input){.key = 'n'});
+	assert_int_equal(cycle_after(driver, ""), 101);
 }
 
 DRIVER_TEST(the_scrub_bar_of_a_short_run_measures_time)
@@ -129,6 +133,7 @@ DRIVER_TEST(a_point_on_the_bar_of_a_long_run_is_the_same_from_either_side)
 	const char *from_the_start = driver_keep(driver);
 
 	assert_string_equal(driver_press(driver, "End Click:34,23"), from_the_start);
+	assert_string_equal(driver_press(driver, "Home g 50%% Enter"), from_the_start);
 }
 
 DRIVER_TEST(bookmarks_keep_the_cycle_and_the_view)

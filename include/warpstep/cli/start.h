@@ -11,6 +11,8 @@
 	{"--view", "NAME", "the view to show", "gpu sm timeline code occupancy stats"}, \
 	{"--cycle", "N", "the cycle to show", NULL}, \
 	{"--sm", "N", "the SM to select, from 0", NULL}, \
+	{"--warp", "NAME", "the warp to select on that SM and cycle, as in C0", NULL}, \
+	{"--step", "N", "the step of a lesson to show, from 1", NULL}, \
 	{"--theme", "NAME", "the colours", "dark light mono"}, \
 	{"--ascii", NULL, "draw with ASCII characters only", NULL}
 // clang-format on

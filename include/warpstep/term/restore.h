@@ -6,14 +6,14 @@
 
 /*
  * Notes the present modes of terminal `fd`. From now on a fatal signal restores them and writes `farewell` to
- * standard output, and then takes its usual course. Ctrl-Z is only noted, for restore_take_suspend.
+ * standard output, and then takes its usual course. Ctrl-Z is only noted, for restore_suspend_is_asked.
  */
 void restore_arm(int fd);
 void restore_set_farewell(const char *farewell);
 void restore_disarm(void);
 
-/* Whether Ctrl-Z has been pressed since the last call. */
-bool restore_take_suspend(void);
+/* Whether Ctrl-Z has been pressed since the last restore_suspend. */
+bool restore_suspend_is_asked(void);
 /* Stops the program, and returns when it is continued. */
 void restore_suspend(void);
 

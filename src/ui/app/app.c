@@ -1,6 +1,7 @@
 #include "warpstep/ui/app/app.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "warpstep/base/alloc.h"
 #include "warpstep/base/arith.h"
@@ -33,6 +34,7 @@ void app_free(struct app *app)
 	player_free(&app->player);
 	source_free(&app->source);
 	menu_free(&app->menu);
+	preset_list_free(&app->presets);
 	progress_free(&app->progress);
 	what_if_forget(&app->what_if);
 	files_free(&app->files);
@@ -97,6 +99,15 @@ static bool load_source(struct app *app, struct source source, const struct edit
 	return true;
 }
 
+/* So that a message on the screen is the same wherever the file lies. */
+static void drop_folder(char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	if (slash)
+		memmove(path, slash + 1, strlen(slash));
+}
+
 bool app_open(struct app *app, struct source source, struct overrides overrides, struct diagnostic *problem)
 {
 	struct edits flags = {0};
@@ -107,6 +118,8 @@ bool app_open(struct app *app, struct source source, struct overrides overrides,
 	edits_free(&flags);
 	if (!loaded)
 		return false;
+	if (!app->options.uses_files)
+		drop_folder(app->source.name);
 	app->context = (struct view_context){.history = app->take->history};
 	app->bookmarks = (struct bookmarks){0};
 	app->travel = (struct travel){.speed = app->travel.speed};
@@ -157,6 +170,11 @@ bool app_lesson_fits(const struct app *app)
 const struct scenario *app_scenario(const struct app *app)
 {
 	return &app->take->scenario;
+}
+
+const struct sim *app_sim(const struct app *app)
+{
+	return take_sim(app->take);
 }
 
 void app_show_view(struct app *app, enum view_id view)

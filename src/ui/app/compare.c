@@ -44,9 +44,9 @@ static void append_changes(const struct take *take, const struct take *other, st
 		uint32_t kernels = name->of_kernel ? MIN(take->scenario.kernel_count, other->scenario.kernel_count) : 1;
 
 		for (uint32_t kernel = 0; kernel < kernels; kernel++) {
-			struct label value = parameter_value(parameter, take, kernel, 0);
+			struct label value = parameter_value(parameter, take, kernel);
 
-			if (strcmp(value.text, parameter_value(parameter, other, kernel, 0).text) == 0)
+			if (strcmp(value.text, parameter_value(parameter, other, kernel).text) == 0)
 				continue;
 			text_append(out, "%s%s %s", separator, name->label, value.text);
 			separator = ", ";
@@ -61,7 +61,7 @@ static void draw_side(const struct app *app, const struct sides *sides, int side
 {
 	const struct take *take = sides->takes[side];
 	struct view_context context = app_context_of(app, take);
-	struct pane heading = pane_take_top(&pane, 1);
+	struct pane heading = pane_inset(pane_take_top(&pane, 1), 1, 0);
 	struct text words = {0};
 
 	pane_fill(heading, ROLE_BAR, ' ');
@@ -127,6 +127,8 @@ static void draw_time(struct pane *row, const struct sides *sides, bool brief)
 	                                      "%.2f× %s", factor, after < before ? "faster" : "slower");
 
 	pane_take_left(row, end + 2);
+	if (!brief && sides->takes[AFTER]->scenario.gpu.overhead.launch && row->width >= 11)
+		pane_text_right(*row, row->width, 0, ROLE_DIM, "with launch");
 }
 
 /* Those that changed most come first. */
@@ -164,15 +166,16 @@ static void draw_differences(struct pane pane, const struct sides *sides)
 	struct pane row = brief ? pane : labelled_row(pane, 0, "Time");
 
 	draw_time(&row, sides, brief);
-	if (brief)
+	if (brief) {
 		draw_metric(&row, sides, "occupancy", METRIC_THEORETICAL_OCCUPANCY);
-	draw_metric(&row, sides, "issuing", METRIC_ISSUE_ACTIVE);
-	if (brief)
+		draw_metric(&row, sides, "issuing", METRIC_ISSUE_ACTIVE);
 		return;
+	}
 	row = labelled_row(pane, 1, "Occupancy");
-	draw_metric(&row, sides, "theoretical", METRIC_THEORETICAL_OCCUPANCY);
+	draw_metric(&row, sides, "", METRIC_THEORETICAL_OCCUPANCY);
 	draw_metric(&row, sides, "achieved", METRIC_ACHIEVED_OCCUPANCY);
-	draw_metric(&row, sides, "blocks", METRIC_BLOCKS_PER_SM);
+	draw_metric(&row, sides, "issuing", METRIC_ISSUE_ACTIVE);
+	draw_metric(&row, sides, "blocks per SM", METRIC_BLOCKS_PER_SM);
 	draw_stalls(labelled_row(pane, 2, "Stalls"), sides);
 }
 
@@ -180,6 +183,7 @@ void compare_draw(const struct app *app, struct pane pane, bool brief)
 {
 	struct sides sides = {.takes = {app->before, app->take},
 	                      .whole = take_outcome(app->before) && take_outcome(app->take)};
+	int divider = pane.width >= 100 ? 3 : 0;
 
 	for (int side = BEFORE; side < SIDES; side++) {
 		const struct take *take = sides.takes[side];
@@ -188,6 +192,7 @@ void compare_draw(const struct app *app, struct pane pane, bool brief)
 		                                 sides.whole ? take_outcome(take) : take_sim(take));
 	}
 	draw_differences(pane_inset(pane_take_bottom(&pane, brief || pane.height < 12 ? 1 : 3), 1, 0), &sides);
-	draw_side(app, &sides, BEFORE, pane_take_left(&pane, pane.width / 2));
+	draw_side(app, &sides, BEFORE, pane_take_left(&pane, (pane.width - divider) / 2));
+	pane_fill(pane_inset(pane_take_left(&pane, divider), 1, 0), ROLE_BORDER, L'│');
 	draw_side(app, &sides, AFTER, pane);
 }

@@ -54,7 +54,6 @@ static void press(struct app *app, uint32_t key)
 
 static void scrub(struct app *app, int x)
 {
-	app->travel.playing = false;
 	travel_to_share(app, (double)(x - app->scrub_bar.x) / MAX(app->scrub_bar.width - 1, 1));
 }
 
@@ -89,6 +88,8 @@ static void click(struct app *app, struct target target, int x)
 		click_chrome(app, target, x);
 	if (target.kind == TARGET_SELECTION || target.kind == TARGET_CYCLE)
 		app_select(app, target.selection);
+	if (target.kind == TARGET_LINE)
+		app->context.state.code_line = (uint32_t)target.value;
 	if (target.kind == TARGET_CYCLE) {
 		bookmarks_note_departure(app);
 		app_go_to(app, target.value);

@@ -50,7 +50,7 @@ static bool apply(struct app *app, const char *value)
 
 static void draw_parameter(const struct app *app, enum parameter parameter, struct pane cell, int label_width)
 {
-	struct label value = parameter_value(parameter, app->take, chosen_kernel(app), 0);
+	struct label value = parameter_value(parameter, app->take, chosen_kernel(app));
 	bool chosen = parameter == app->what_if.parameter;
 
 	chrome_mark(cell, CLICK_PARAMETER, parameter);
@@ -112,7 +112,8 @@ static void draw_result(const struct app *app, struct pane row)
 	if (outcome && sim_status(outcome) == SIM_FINISHED) {
 		struct metrics metrics = metrics_of(scenario, chosen_kernel(app), outcome);
 
-		text_append(&line, ". Whole run: %s cycles, issuing on %s.",
+		text_append(&line, ". %s: %s cycles, issuing on %s.",
+		            scenario->gpu.overhead.launch ? "With launch" : "Whole run",
 		            metric_format(METRIC_CYCLES, metrics.values[METRIC_CYCLES]).text,
 		            metric_format(METRIC_ISSUE_ACTIVE, metrics.values[METRIC_ISSUE_ACTIVE]).text);
 	} else if (outcome && sim_status(outcome) == SIM_DEADLOCK) {
@@ -180,8 +181,8 @@ void edit_panel_choose_kernel(struct app *app, int direction)
 void edit_panel_nudge(struct app *app, int direction)
 {
 	enum parameter parameter = app->what_if.parameter;
-	struct label now = parameter_value(parameter, app->take, chosen_kernel(app), 0);
-	struct label next = parameter_value(parameter, app->take, chosen_kernel(app), direction);
+	struct label now = parameter_value(parameter, app->take, chosen_kernel(app));
+	struct label next = parameter_step(parameter, app->take, chosen_kernel(app), direction, &app->presets);
 
 	if (strcmp(now.text, next.text) == 0)
 		app_say(app, ROLE_WARNING, "The arrows go no %s. Type a value to go beyond.",

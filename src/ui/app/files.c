@@ -106,7 +106,6 @@ void files_ask_export(struct app *app)
 	                             .hint = "A file name: .svg for a picture, .txt for text, .ansi for coloured text.",
 	                             .accept = export_frame};
 
-	app->travel.playing = false;
 	snprintf(prompt.suggestion.text, sizeof prompt.suggestion.text, "%s-%llu.svg", views[app->view].name,
 	         (unsigned long long)travel_now(app));
 	prompt_open(app, prompt);

@@ -38,7 +38,8 @@ static int draw_view(struct pane pane, int y, const struct view *view)
 	return draw_key(pane, y, "n/p", view->event_help);
 }
 
-static int draw_content(const struct app *app, struct pane pane, int y)
+/* `gap` is the blank rows after each topic. */
+static int draw_content(const struct app *app, struct pane pane, int y, int gap)
 {
 	bool two_columns = pane.width >= 2 * COLUMN_WIDTH;
 	int ends[2] = {y, y};
@@ -46,9 +47,9 @@ static int draw_content(const struct app *app, struct pane pane, int y)
 	for (enum topic topic = TOPIC_TIME; topic < TOPIC_COUNT; topic++) {
 		int column = two_columns && ends[1] < ends[0];
 
-		ends[column] = draw_topic(
-			pane_part(pane, column * COLUMN_WIDTH, 0, two_columns ? COLUMN_WIDTH : pane.width, pane.height),
-			ends[column], topic);
+		ends[column] = gap + draw_topic(pane_part(pane, column * COLUMN_WIDTH, 0,
+		                                          two_columns ? COLUMN_WIDTH : pane.width, pane.height),
+		                                ends[column], topic);
 	}
 	y = MAX(ends[0], ends[1]);
 	return app->take ? draw_view(pane, y, &views[app->view]) : y;
@@ -59,11 +60,13 @@ static void draw(struct app *app, struct pane *screen)
 	struct pane pane = *screen;
 
 	chrome_header(app, pane_take_top(&pane, 1), "Keys");
-	pane = pane_inset(pane, MAX((pane.width - 2 * COLUMN_WIDTH) / 2, 1), pane.height > 30);
-	int rows = draw_content(app, pane_part(pane, 0, 0, pane.width, 0), 0);
+	int gap = pane.height >= 28;
+
+	pane = pane_inset(pane, MAX((pane.width - 2 * COLUMN_WIDTH) / 2, 1), gap);
+	int rows = draw_content(app, pane_part(pane, 0, 0, pane.width, 0), 0, gap);
 
 	app->scroll = CLAMP(app->scroll, 0, rows - pane.height);
-	draw_content(app, pane, -app->scroll);
+	draw_content(app, pane, -app->scroll, gap);
 	if (app->scroll < rows - pane.height)
 		pane_text_right(pane, pane.width, pane.height - 1, ROLE_ACCENT, " ↓ more");
 }

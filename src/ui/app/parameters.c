@@ -113,27 +113,30 @@ static size_t present_preset(const struct preset_list *list, const struct take *
 	return best;
 }
 
-static struct label step_gpu(const struct take *take, int direction)
+static struct label spell_word(const char *word, size_t length)
 {
 	struct label label;
 
-	if (direction == 0) {
-		snprintf(label.text, sizeof label.text, "%s", take->scenario.gpu.name);
-		return label;
-	}
-	struct preset_list list = preset_list();
-	size_t next = (present_preset(&list, take) + (direction > 0 ? 1 : list.count - 1)) % list.count;
-
-	snprintf(label.text, sizeof label.text, "%s", list.items[next].id);
-	preset_list_free(&list);
+	snprintf(label.text, sizeof label.text, "%.*s", (int)length, word);
 	return label;
+}
+
+static struct label step_gpu(const struct take *take, int direction, struct preset_list *presets)
+{
+	if (direction == 0)
+		return spell_word(take->scenario.gpu.name, strlen(take->scenario.gpu.name));
+	if (presets->count == 0)
+		*presets = preset_list();
+	size_t next = present_preset(presets, take) + (direction > 0 ? 1 : presets->count - 1);
+	const char *id = presets->items[next % presets->count].id;
+
+	return spell_word(id, strlen(id));
 }
 
 static struct label step_hardware(enum parameter parameter, const struct gpu *gpu, int direction)
 {
 	const struct gpu_field *field = gpu_field_find(parameter_names[parameter].key + strlen(HARDWARE));
 	uint32_t value = gpu_field_number(field, gpu), count = 0;
-	struct label label;
 
 	if (field->type != FIELD_CHOICE) {
 		struct ladder ladder = {(uint64_t)field->bounds.low, (uint64_t)field->bounds.high, 1, 8};
@@ -144,11 +147,11 @@ static struct label step_hardware(enum parameter parameter, const struct gpu *gp
 		count++;
 	const char *spellings = field->choices[(uint32_t)((int)(value + count) + direction) % MAX(count, 1)];
 
-	snprintf(label.text, sizeof label.text, "%.*s", (int)strcspn(spellings, "|"), spellings);
-	return label;
+	return spell_word(spellings, strcspn(spellings, "|"));
 }
 
-struct label parameter_value(enum parameter parameter, const struct take *take, uint32_t kernel_index, int direction)
+struct label parameter_step(enum parameter parameter, const struct take *take, uint32_t kernel_index, int direction,
+                            struct preset_list *presets)
 {
 	const struct gpu *gpu = &take->scenario.gpu;
 	const struct kernel *kernel = &take->scenario.kernels[kernel_index];
@@ -170,8 +173,13 @@ struct label parameter_value(enum parameter parameter, const struct take *take, 
 	case PARAMETER_SEED:
 		return spell_number(climb((struct ladder){0, UINT64_MAX, 1, 0}, take->scenario.seed, direction));
 	case PARAMETER_GPU:
-		return step_gpu(take, direction);
+		return step_gpu(take, direction, presets);
 	default:
 		return step_hardware(parameter, gpu, direction);
 	}
+}
+
+struct label parameter_value(enum parameter parameter, const struct take *take, uint32_t kernel_index)
+{
+	return parameter_step(parameter, take, kernel_index, 0, NULL);
 }

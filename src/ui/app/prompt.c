@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "warpstep/base/arith.h"
 #include "warpstep/load/value.h"
 #include "warpstep/ui/app/chrome.h"
 #include "warpstep/ui/app/state.h"
@@ -60,6 +61,7 @@ static const struct layer layer = {.scope = SCOPE_TYPING, .modal = true, .takes_
 
 void prompt_open(struct app *app, struct text_prompt prompt)
 {
+	app->travel.playing = false;
 	app->text_prompt = prompt;
 	app->prompt = &layer;
 	text_clear(&app->typed);
@@ -83,30 +85,35 @@ void prompt_cancel(struct app *app)
 	text_clear(&app->typed);
 }
 
-/* "1,412", "2 us", "+500" or "-20" */
+/* "1,412", "2 us", "+500", "-20" or "50%" */
 static bool go_to_cycle(struct app *app, const char *answer)
 {
 	const char *start = answer + strspn(answer, " ");
-	bool relative = *start == '+' || *start == '-';
+	bool is_share = strchr(start, '%'), relative = !is_share && (*start == '+' || *start == '-');
 	struct value value = {"cycle", start + relative, .clock_mhz = app->take->scenario.gpu.clock_mhz};
+	struct bounds bounds = is_share ? (struct bounds){QUANTITY_RATE, 0, RATE_ONE}
+	                                : (struct bounds){QUANTITY_CYCLES, 0, TRAVEL_END};
 	uint64_t number = 0, now = travel_now(app);
 	struct diagnostic problem;
 
-	if (!value_u64(value, (struct bounds){QUANTITY_CYCLES, 0, TRAVEL_END}, &number, &problem)) {
+	if (!value_u64(value, bounds, &number, &problem)) {
 		app_say(app, ROLE_ERROR, "%s", problem.text);
 		return false;
 	}
 	bookmarks_note_departure(app);
-	if (*start == '-')
-		app_go_to(app, now > number ? now - number : 0);
+	if (is_share)
+		travel_to_share(app, ratio(number, RATE_ONE));
+	else if (*start == '-')
+		travel_to(app, now > number ? now - number : 0);
 	else
-		app_go_to(app, relative ? now + number : number);
+		travel_to(app, relative ? now + number : number);
 	return true;
 }
 
 void prompt_for_cycle(struct app *app)
 {
-	prompt_open(app, (struct text_prompt){.title = "Go to cycle",
-	                                      .hint = "A cycle, or a distance from this one such as +500 or -20.",
-	                                      .accept = go_to_cycle});
+	prompt_open(app, (struct text_prompt){
+				 .title = "Go to cycle",
+				 .hint = "A cycle, a distance such as +500 or -20, or a share of the run such as 50%.",
+				 .accept = go_to_cycle});
 }

@@ -50,6 +50,12 @@ void travel_begin(struct app *app, void (*advance)(struct app *app))
 	app->travel.is_short = false;
 }
 
+void travel_finish_step(struct app *app)
+{
+	while (app->travel.advance && app->travel.is_short)
+		app->travel.advance(app);
+}
+
 void travel_to(struct app *app, uint64_t cycle)
 {
 	app->travel.cycle = MIN(cycle, TRAVEL_END);
@@ -115,6 +121,8 @@ void travel_to_event(struct app *app, int direction)
 {
 	if (direction < 0)
 		travel_step(app, -1);
+	else
+		travel_finish_step(app);
 	travel_begin(app, direction < 0 ? find_previous_event : find_next_event);
 }
 
@@ -181,6 +189,7 @@ static void retreat_from_share(struct app *app)
 
 void travel_to_share(struct app *app, double share)
 {
+	app->travel.playing = false;
 	if (share <= 0 || share >= 1) {
 		travel_to(app, share <= 0 ? 0 : TRAVEL_END);
 	} else if (travel_length(app) != SIM_NEVER) {

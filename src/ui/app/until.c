@@ -15,6 +15,8 @@ static const struct layer question = {.scope = SCOPE_UNTIL, .modal = true, .draw
 
 void until_ask(struct app *app)
 {
+	travel_finish_step(app);
+	app->travel.playing = false;
 	app->prompt = &question;
 }
 
@@ -102,6 +104,5 @@ void until_start(struct app *app, enum until_event event)
 	until.happened = false;
 	app->until = until;
 	app->prompt = NULL;
-	app->travel.playing = false;
 	travel_begin(app, advance);
 }

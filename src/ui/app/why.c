@@ -1,6 +1,7 @@
 #include "warpstep/ui/app/why.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "warpstep/base/arith.h"
 #include "warpstep/report/explain.h"
@@ -52,6 +53,10 @@ static void draw(struct app *app, struct pane *pane)
 		chrome_mark_key(offer, INPUT_ENTER);
 	}
 	pane_wrap(dock, 0, ROLE_TEXT, text_string(&words));
+	if (words.length > 0) { /* the first paragraph is the answer in brief */
+		words.bytes[strcspn(words.bytes, "\n")] = '\0';
+		pane_wrap(dock, 0, ROLE_TEXT | STYLE_BOLD, words.bytes);
+	}
 	text_free(&title);
 	text_free(&words);
 }

@@ -27,6 +27,7 @@ bool app_open(struct app *app, struct source source, struct overrides overrides,
 
 /* These need an open scenario. */
 const struct scenario *app_scenario(const struct app *app);
+const struct sim *app_sim(const struct app *app);
 void app_show_view(struct app *app, enum view_id view);
 void app_select(struct app *app, struct selection selection);
 void app_go_to(struct app *app, uint64_t cycle);

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #include "warpstep/base/format.h"
+#include "warpstep/load/preset.h"
 #include "warpstep/ui/app/take.h"
 
 enum parameter {
@@ -32,7 +33,13 @@ struct parameter_name {
 
 extern const struct parameter_name parameter_names[PARAMETER_COUNT];
 
-/* Spelled as in a file: the present value for `direction` 0, the next above it for 1, and below it for -1. */
-struct label parameter_value(enum parameter parameter, const struct take *take, uint32_t kernel_index, int direction);
+/* Spelled as in a file. */
+struct label parameter_value(enum parameter parameter, const struct take *take, uint32_t kernel_index);
+/*
+ * The next value above the present one for `direction` 1, and below it for -1; the present one if there is none.
+ * An empty `presets` is filled when it is first needed, as that is slow.
+ */
+struct label parameter_step(enum parameter parameter, const struct take *take, uint32_t kernel_index, int direction,
+                            struct preset_list *presets);
 
 #endif

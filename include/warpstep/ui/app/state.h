@@ -2,6 +2,7 @@
 #ifndef WARPSTEP_UI_APP_STATE_H
 #define WARPSTEP_UI_APP_STATE_H
 
+#include "warpstep/load/preset.h"
 #include "warpstep/ui/app/app.h"
 #include "warpstep/ui/app/bookmarks.h"
 #include "warpstep/ui/app/files.h"
@@ -35,6 +36,7 @@ struct app {
 	struct travel travel;
 	struct until until;
 	struct what_if what_if;
+	struct preset_list presets; /* for the edit panel */
 	struct bookmarks bookmarks;
 	struct files files;
 	struct text_prompt text_prompt;

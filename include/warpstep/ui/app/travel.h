@@ -28,6 +28,9 @@ struct travel {
 uint64_t travel_now(const struct app *app);
 bool travel_at_end(const struct app *app);
 
+/* A step back passes through earlier cycles, so a search that starts from the present one calls this first. */
+void travel_finish_step(struct app *app);
+
 /* Each of these replaces any journey under way. */
 void travel_begin(struct app *app, void (*advance)(struct app *app));
 void travel_to(struct app *app, uint64_t cycle);
