@@ -1,0 +1,1 @@
+../../../lessons/sample.yaml
