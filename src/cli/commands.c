@@ -7,6 +7,7 @@ const struct command *const commands[] = {
 	&occupancy_command,
 	&run_command,
 	&check_command,
+	&handout_command,
 	&sweep_command,
 	&frame_command,
 	&import_command,

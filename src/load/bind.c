@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "warpstep/base/suggest.h"
+#include "warpstep/load/gpu_fields.h"
 
 const cyaml_schema_value_t bind_text_entry = {CYAML_VALUE_STRING(CYAML_FLAG_POINTER, char, 0, CYAML_UNLIMITED)};
 
@@ -92,7 +93,8 @@ static const char *inner_owner(const cyaml_schema_field_t *fields, const char *k
 		const cyaml_schema_value_t *inner =
 			fields->value.type == CYAML_SEQUENCE ? fields->value.sequence.entry : &fields->value;
 
-		if (inner->type == CYAML_MAPPING && bind_field(inner->mapping.fields, key))
+		if ((inner->type == CYAML_MAPPING && bind_field(inner->mapping.fields, key)) ||
+		    (strcmp(fields->key, "hardware") == 0 && gpu_field_find(key)))
 			return fields->key;
 	}
 	return NULL;

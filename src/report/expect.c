@@ -26,6 +26,7 @@ struct parser {
 	struct figure_context *context;
 	struct phrase whole;
 	struct diagnostic *problem;
+	char name[MAX_NAME_BYTES]; /* of the figure read last */
 };
 
 static bool accept(struct parser *parser, const char *symbol)
@@ -78,14 +79,14 @@ static bool read_constant(struct parser *parser, struct term *term)
 static bool read_operand(struct parser *parser, struct term *term)
 {
 	const size_t length = strspn(parser->at, NAME_CHARACTERS);
-	char name[MAX_NAME_BYTES];
+	char *name = parser->name;
 	struct diagnostic fault;
 
 	if (isdigit((unsigned char)parser->at[*parser->at == '-' || *parser->at == '.']))
 		return read_constant(parser, term);
-	if (length == 0 || length >= sizeof name)
+	if (length == 0 || length >= MAX_NAME_BYTES)
 		return refuse(parser, "a figure's name or a number");
-	snprintf(name, sizeof name, "%.*s", (int)length, parser->at);
+	snprintf(name, MAX_NAME_BYTES, "%.*s", (int)length, parser->at);
 	parser->at += length;
 	*term = (struct term){.is_constant = same_word(name, "none")};
 	return term->is_constant || figure_find(parser->context, name, &term->figure, &fault) ||
@@ -180,7 +181,15 @@ static bool read_right_side(struct parser *parser, const struct term *left, stru
 	                       .is_constant = true};
 	snprintf(right->figure.word.text, sizeof right->figure.word.text, "%s", parser->at);
 	parser->at += strlen(parser->at);
-	return *right->figure.word.text || refuse(parser, "a word");
+	if (!*right->figure.word.text)
+		return refuse(parser, "a word");
+	const char *nearest = NULL;
+
+	if (right->figure.kind == FIGURE_NONE || figure_can_be(parser->name, right->figure.word.text, &nearest))
+		return true;
+	return diagnose(parser->problem, parser->whole.place, "'%s' is never the value of this figure%s%s%s",
+	                right->figure.word.text, nearest ? "; did you mean '" : "", nearest ? nearest : "",
+	                nearest ? "'?" : "");
 }
 
 /* "registers and shared" equals itself, and each of its parts. */
@@ -238,7 +247,7 @@ static void note_side(const struct term *side, struct label *seen)
 bool expect_test(struct figure_context *context, struct phrase claim, struct finding *finding,
                  struct diagnostic *problem)
 {
-	struct parser parser = {claim.text, context, claim, problem};
+	struct parser parser = {claim.text, context, claim, problem, ""};
 	struct term left, right;
 
 	*finding = (struct finding){.holds = true};
@@ -300,7 +309,7 @@ static bool read_placeholder_end(struct parser *parser, struct figure figure, st
 bool expect_fill(struct figure_context *context, struct phrase text, struct text *filled, bool *has_gap,
                  struct diagnostic *problem)
 {
-	struct parser parser = {text.text, context, text, problem};
+	struct parser parser = {text.text, context, text, problem, ""};
 
 	while (*parser.at) {
 		const char character = *parser.at++;

@@ -163,6 +163,27 @@ bool figure_find(struct figure_context *context, const char *name, struct figure
 	                "unknown figure '%.80s'; some are cycles, blocks_per_sm, sm.blocks and warp.state", name);
 }
 
+bool figure_can_be(const char *name, const char *word, const char **nearest)
+{
+	const char *dot = strrchr(name, '.'), *last = dot ? dot + 1 : name;
+	struct suggestion suggestion = {.typed = word, .distance = SIZE_MAX};
+
+	if (same_word(last, "status")) {
+		suggestion_offer(&suggestion, "running");
+		for (enum sim_status status = SIM_RUNNING; status <= SIM_LAUNCH_ERROR; status++)
+			suggestion_offer(&suggestion, status_id(status));
+	} else if (same_word(last, "state") || same_word(last, "top_stall")) {
+		suggestion_offer(&suggestion, "exited");
+		suggestion_offer(&suggestion, "inactive");
+		for (int state = 0; state < WARP_STATE_COUNT; state++)
+			suggestion_offer(&suggestion, warp_state_names[state].id);
+	} else {
+		return true;
+	}
+	*nearest = suggestion.best;
+	return suggestion.distance == 0;
+}
+
 struct label figure_format(struct figure figure)
 {
 	const bool is_whole = figure.number == round(figure.number);

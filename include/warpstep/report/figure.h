@@ -31,6 +31,8 @@ struct figure_context {
 
 /* After a failure, `problem` has no place. */
 bool figure_find(struct figure_context *context, const char *name, struct figure *figure, struct diagnostic *problem);
+/* Whether a figure of this name can ever be `word`; if not, `nearest` may be one that it can. */
+bool figure_can_be(const char *name, const char *word, const char **nearest);
 struct label figure_format(struct figure figure);
 
 #endif
