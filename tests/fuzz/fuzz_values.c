@@ -12,9 +12,9 @@ enum { MOST_CHANGES = 24 };
 static const char base[] = "hardware: {sms: 3}\n"
 			   "kernels:\n"
 			   "  - {name: a, grid: 9, block: 96, stream: x, program: 'ldg v; sts v; bar; repeat 2..5; lds "
-                           "w; dfma v, w; end; stg v'}\n"
+			   "w; dfma v, w; end; stg v'}\n"
 			   "  - {name: b, grid: 4, block: 40, stream: y, program: 'if lane < 7; mufu v; else; atom v "
-                           "ways=3; end; fence; mma v, v'}\n"
+			   "ways=3; end; fence; mma v, v'}\n"
 			   "  - {name: c, grid: 2, block: 32, shared: 100, program: sleep 1..50}\n";
 
 static const char *const counts[] = {"0", "1", "2", "3", "8", "33", "64", "255", "1024", "65535", NULL};

@@ -1,0 +1,230 @@
+#include "support/test.h"
+#include "warpstep/base/arith.h"
+#include "warpstep/load/load.h"
+
+#define KERNEL "kernels:\n  - "
+/* Its first line is line 3, and starts in column 7. */
+#define PROGRAM "kernels:\n  - program: |\n      "
+#define NEXT "\n      "
+
+struct mistake {
+	const char *yaml, *message;
+};
+
+static void expect_refusal(const char *yaml, struct overrides overrides, const char *message)
+{
+	struct source source = source_from_string("f", yaml);
+	struct scenario scenario;
+	struct diagnostic problem;
+
+	if (load_scenario(&source, overrides, &scenario, &problem))
+		fail_msg("this loads, but should give \"%s\":\n%.500s", message, yaml);
+	assert_contains(problem.text, message);
+	assert_null(scenario.kernels);
+	source_free(&source);
+}
+
+static void expect_refusals(const struct mistake *mistakes, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		expect_refusal(mistakes[i].yaml, (struct overrides){0}, mistakes[i].message);
+}
+
+TEST(broken_yaml)
+{
+	static const struct mistake mistakes[] = {
+		{"# nothing\n", "f:1:1: the file is empty"},
+		{"just words", "f:1:1: the file needs 'key: value' lines"},
+		{"hardware:\n\tsms: 2", "f:2:1: this line is indented with a tab"},
+		{"gpu: toy\ntitle: \"open\nseed: 1", "f:2:8: this quote is never closed"},
+		{"gpu: toy\nseed:1\ntitle: x", "f:2:1: expected 'key: value', with a space after the colon"},
+		{"title: a: b", "f:1:9: unexpected ':'"},
+		{"gpu: toy\ntitle: caf\xe9\n\n\n",
+	         "f:2:12: invalid trailing UTF-8 octet; save the file as plain UTF-8"},
+		{"title: \"\\e[2J\"", "f:1:8: this text holds a control character"},
+		{"title: \"a\\0b\"", "f:1:8: this text holds a control character"},
+		{"gpu: toy\nGPU: a100", "f:2:1: 'GPU' is already given on line 1"},
+		{"gpu: toy\n---\ngpu: a100", "f:3:1: a second YAML document"},
+		{"kernels: *all", "f:1:10: *all has no &all above it"},
+		{"kernels: &k [*k]", "f:1:14: *k is used inside its own anchor"},
+		{"<<: 3", "f:1:1: '<<' takes the alias of a map"},
+	};
+
+	expect_refusals(mistakes, ARRAY_LENGTH(mistakes));
+}
+
+TEST(wrong_keys_and_values)
+{
+	static const struct mistake mistakes[] = {
+		{"gpu: toy", "f:1:1: a scenario needs 'kernels:'"},
+		{"version: 2\nnovelty: 1", "f:1:10: this warpstep reads version 1"},
+		{"gpu: rtx3008", "f:1:6: unknown GPU 'rtx3008'; did you mean 'rtx3080'?"},
+		{"block: 256", "f:1:1: 'block' belongs under 'kernels:'"},
+		{"sms: 2", "f:1:1: 'sms' belongs under 'hardware:'"},
+		{KERNEL "regsiters: 4", "f:2:5: unknown key 'regsiters'; did you mean 'registers'?"},
+		{KERNEL "registers: -4", "f:2:16: registers must be from 0 to 65535, not -4"},
+		{KERNEL "registers: 40.5", "f:2:16: registers must be a whole number, not '40.5'"},
+		{KERNEL "registers: 0x20", "registers must be a whole number"},
+		{KERNEL "registers:", "registers has no value"},
+		{KERNEL "registers: [1, 2]", "f:2:16: registers takes one value or text, not a list"},
+		{KERNEL "shared: 28 furlongs",
+	         "f:2:13: shared must be a size, such as 28672 or 28 KiB, not '28 furlongs'"},
+		{KERNEL "shared: 28.000", "shared must be a size"},
+		{KERNEL "shared: 1,5 KB", "shared must be a size"},
+		{KERNEL "shared: 1e999", "shared must be from 0 to 1024 MiB"},
+		{KERNEL "grid: 4,096", "f:2:11: grid '4,096' could be one number or several"},
+		{KERNEL "grid: 1x2x3x4", "grid has at most three dimensions"},
+		{KERNEL "block: 16x", "block must be one to three whole numbers"},
+		{KERNEL "carveout: 50", "carveout 50 needs a unit: 50% or 50 KiB"},
+		{KERNEL "cooperative: flase", "cooperative must be false or true, not 'flase'"},
+		{KERNEL "measured: {cylces: 1}", "f:2:16: unknown measured figure 'cylces'; did you mean 'cycles'?"},
+		{KERNEL "{program: bar, sass: x}", "a kernel has 'program' or 'sass', not both"},
+		{"hardware: {sms: 0}", "f:1:17: sms must be from 1 to 1024, not 0"},
+		{"hardware: {dram: 9}", "f:1:12: unknown hardware key 'dram'; did you mean 'latency.dram'?"},
+		{"hardware:\n  latency: {dram: 9}\n  latency.dram: 8",
+	         "f:3:3: 'latency.dram' is already given on line 2"},
+		{"hardware: {warp_policy: 2}", "warp_policy must be lrr, gto, gty or two_level, not '2'"},
+		{"hardware: {threads_per_sm: 100}", "threads_per_sm must be whole warps"},
+		{"hardware: {threads_per_sm: 64, warps_per_sm: 3}", "threads_per_sm contradicts warps_per_sm"},
+		{"hardware: {shared_per_sm: 512}", "f:1:27: shared_reserved (1,024) cannot exceed shared_per_sm (512)"},
+		{"hardware: {shared_per_sm: 64K, carveouts: [8K, 32K]}",
+	         "the last of the carveouts must be shared_per_sm"},
+		{"hardware: {latency: {dram: 9, dram_spread: 9}}",
+	         "latency.dram_spread must be less than latency.dram"},
+		{"gpu: gtx480\ndebugger: {at: 1}\nkernels: [{}]", "f:2:11: GTX 480 cannot save resident blocks"},
+		{"debugger: [{at: 5}, {at: 5}]\nkernels: [{}]", "f:1:26: each debugger stop must come later"},
+		{KERNEL "{}\n  - {name: a, program: launch a}",
+	         "f:3:5: the launches that lead to 'a' go round in a circle"},
+		{KERNEL "program: launch c\n  - {name: c, grid: 2000000}",
+	         "f:3:21: the grid of a kernel that another launches is limited"},
+	};
+
+	expect_refusals(mistakes, ARRAY_LENGTH(mistakes));
+}
+
+TEST(wrong_programs)
+{
+	static const struct mistake mistakes[] = {
+		{PROGRAM "bar" NEXT "  fmma x", "f:4:9: unknown instruction 'fmma'; did you mean 'ffma'?"},
+		{PROGRAM "bar # é é" NEXT NEXT "ldg v, p btyes=8",
+	         "f:5:16: ldg has no option 'btyes'; did you mean 'bytes'?"},
+		{PROGRAM "ldg" NEXT "bar", "f:3:10: ldg needs a name to hold its result"},
+		{PROGRAM "ffma x y", "f:3:14: unexpected 'y'; put commas between operands"},
+		{PROGRAM "ffma 3, y", "f:3:12: expected a name such as 'sum' for the result, not '3'"},
+		{PROGRAM "ldg v bytes=3", "bytes must be 1, 2, 4, 8 or 16"},
+		{PROGRAM "ldg v l1=0.9", "f:3:16: l1 must be a percentage with its sign"},
+		{PROGRAM "stg v free", "stg has no option 'free'"},
+		{PROGRAM "bar 0", "f:3:11: unexpected '0' after 'bar'"},
+		{PROGRAM "sleep 0", "f:3:13: sleep must be from 1"},
+		{PROGRAM "wait 100", "'sleep 100' waits for cycles"},
+		{PROGRAM "repeat 9..4", "a range goes from low to high"},
+		{PROGRAM "bar" NEXT "repeat 2" NEXT "bar", "f:4:7: this 'repeat' has no 'end'"},
+		{PROGRAM "bar; end", "f:3:12: this 'end' has no 'repeat', 'if' or 'work'"},
+		{PROGRAM "if lane < 1; else; else; end", "f:3:26: this 'else' has no 'if'"},
+		{PROGRAM "if lain < 1", "f:3:10: the subject of 'if' must be lane, thread, warp, block or sm"},
+		{PROGRAM "if lane % 0 == 1", "the modulus must be from 1"},
+		{PROGRAM "if lane < 4 && warp < 1", "the value compared must be a whole number"},
+		{PROGRAM "if warp < 1; work 3; end; end", "'work' cannot be inside an 'if'"},
+		{PROGRAM "repeat 4; ldg v free; end",
+	         "f:3:7: this 'repeat' has no instruction that takes an issue slot"},
+		{PROGRAM "repeat 1000000; repeat 0..1; bar; end; end", "f:3:7: this long 'repeat' may issue nothing"},
+		{PROGRAM "# to do", "the program issues nothing"},
+		{PROGRAM "launch kernal", "f:3:14: no kernel is called 'kernal'; did you mean 'kernel'?"},
+		{KERNEL "program:\n      ldg v\n      stg v",
+	         "f:3:7: YAML joins these lines into one; write 'program: |'"},
+		{KERNEL "program: >\n      ldg v # load\n      stg v", "YAML joins these lines into one"},
+	};
+
+	expect_refusals(mistakes, ARRAY_LENGTH(mistakes));
+}
+
+TEST(places_inside_a_program_survive_quoting)
+{
+	static const struct mistake mistakes[] = {
+		{KERNEL "program: oops", "f:2:14:"},
+		{KERNEL "program: \"bar # \\\"\\u00e9\\\"\\n\\toops\"", "f:2:35:"},
+		{KERNEL "program: 'bar # it''s\n\n      oops'", "f:4:7:"},
+		{"\xef\xbb\xbfkernels:\r\n  - program: &p |- # note\r\n      bar\r\n      oops\r\n", "f:4:7:"},
+		{"x-p: &p |\n  bar\n  oops\nkernels: [{program: *p}]", "f:3:3:"},
+	};
+
+	expect_refusals(mistakes, ARRAY_LENGTH(mistakes));
+}
+
+TEST(wrong_overrides_name_their_flag)
+{
+	static const struct {
+		struct override change;
+		const char *message;
+	} mistakes[] = {
+		{{"block", "many", "--block"}, "--block: block must be"},
+		{{"blok", "1", "--set"}, "--set: unknown key 'blok'; did you mean 'block'?"},
+		{{"sms", "1", "--set"}, "did you mean 'hardware.sms'?"},
+		{{"hardware.smss", "1", NULL}, "hardware.smss: unknown hardware key"},
+		{{"kernels.7.block", "1", "--set"}, "no kernel is called '7'"},
+		{{"kernels.0.blok", "1", "--set"}, "--set: unknown key 'blok'"},
+		{{"kernels", "1", "--set"}, "'kernels' cannot be set"},
+		{{"title", "\033[2J", "--set"}, "must be UTF-8 text without control characters"},
+		{{"title", "\xff", "--set"}, "must be UTF-8 text"},
+		{{"program", "bar\noops", "--set"}, "--set: line 2 of the program: unknown instruction"},
+	};
+
+	for (size_t i = 0; i < ARRAY_LENGTH(mistakes); i++)
+		expect_refusal("kernels: [{}]", (struct overrides){&mistakes[i].change, 1}, mistakes[i].message);
+}
+
+TEST(input_past_a_limit_is_refused)
+{
+	static const struct {
+		const char *head, *unit, *tail; /* a # in `unit` is its number */
+		size_t count;
+		const char *message;
+	} floods[] = {
+		{"gpu: ", "[", "", 100000, "f:1:37: lists and maps are nested past the limit of 32"},
+		{"title: ", "0123456789abcdef", "", SOURCE_MAX_BYTES / 16, "f: a scenario is limited to 16 MiB"},
+		{"kernels: [", "{},", "]", SCENARIO_MAX_KERNELS + 1, "kernels is limited to 256 entries"},
+		{"", "key#: 1\n", "", 600, "a map is limited to 512 keys"},
+		{PROGRAM, "bar" NEXT, "", PROGRAM_MAX_LENGTH + 1,
+	         "f:30003:7: a program is limited to 30,000 instructions"},
+		{PROGRAM, "mov r#" NEXT, "", PROGRAM_MAX_NAMES + 1, "a program is limited to 384 names"},
+		{PROGRAM, "signal c#" NEXT, "", PROGRAM_MAX_COUNTERS + 1, "limited to 16 counters"},
+		{PROGRAM, "repeat 2" NEXT, "", PROGRAM_MAX_DEPTH + 1, "nested past the limit of 16"},
+		{PROGRAM, "work 2; end" NEXT, "", PROGRAM_MAX_QUEUES + 1, "limited to 16 'work' loops"},
+		{"x-p: &p |\n", "  bar\n", "kernels: [{program: *p}, {program: *p}, {program: *p}]", 20001,
+	         "together are limited to 60,000"},
+		{"a: &a [1, 1, 1, 1, 1, 1, 1, 1]\n", "k#: &a [*a, *a, *a, *a, *a, *a, *a, *a]\n", "", 20,
+	         "*a is used inside its own anchor"},
+		{"a: &a [1, 1, 1, 1, 1, 1, 1, 1]\n", "b#: &b [*a, *a, *a, *a]\na#: &a [*b, *b, *b, *b]\n", "", 10,
+	         "with aliases expanded"},
+	};
+
+	for (size_t i = 0; i < ARRAY_LENGTH(floods); i++) {
+		struct text yaml = {0};
+
+		text_append(&yaml, "%s", floods[i].head);
+		for (size_t n = 0; n < floods[i].count; n++) {
+			const char *at = floods[i].unit;
+
+			for (const char *mark = NULL; (mark = strchr(at, '#')); at = mark + 1)
+				text_append(&yaml, "%.*s%zu", (int)(mark - at), at, n);
+			text_append_bytes(&yaml, at, strlen(at));
+		}
+		text_append(&yaml, "%s", floods[i].tail);
+		expect_refusal(yaml.bytes, (struct overrides){0}, floods[i].message);
+		text_free(&yaml);
+	}
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(broken_yaml),
+		cmocka_unit_test(wrong_keys_and_values),
+		cmocka_unit_test(wrong_programs),
+		cmocka_unit_test(places_inside_a_program_survive_quoting),
+		cmocka_unit_test(wrong_overrides_name_their_flag),
+		cmocka_unit_test(input_past_a_limit_is_refused),
+	};
+
+	return cmocka_run_group_tests_name("mistakes", tests, NULL, NULL);
+}
