@@ -9,6 +9,7 @@
 
 #include "warpstep/base/arith.h"
 #include "warpstep/load/cue.h"
+#include "warpstep/load/value.h"
 #include "warpstep/report/facts.h"
 
 enum scope { SCOPE_PLAIN, SCOPE_KERNEL, SCOPE_SM, SCOPE_SCHEDULER, SCOPE_BLOCK, SCOPE_WARP, SCOPE_OTHER };

@@ -4,7 +4,9 @@
 #include "support/scenario.h"
 #include "support/test.h"
 #include "warpstep/base/arith.h"
+#include "warpstep/base/file.h"
 #include "warpstep/load/builtin.h"
+#include "warpstep/load/load.h"
 #include "warpstep/load/preset.h"
 
 static struct preset find(const char *name)
@@ -126,6 +128,22 @@ TEST(a_similar_name_is_suggested_and_never_taken)
 	assert_contains(problem.text, "did you mean 'rtx3080'?");
 }
 
+TEST(the_manual_lists_every_hardware_key)
+{
+	struct text manual = {0};
+	struct diagnostic problem;
+
+	assert_true(file_read("docs/scenarios.md", SOURCE_MAX_BYTES, &manual, &problem));
+	for (const struct gpu_field *field = gpu_fields; field < gpu_fields + GPU_FIELD_COUNT; field++) {
+		char row[64];
+
+		snprintf(row, sizeof row, "\n| `%s` |", field->key);
+		if (!strstr(manual.bytes, row))
+			fail_msg("docs/scenarios.md has no row for %s", field->key);
+	}
+	text_free(&manual);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -134,6 +152,7 @@ int main(void)
 		cmocka_unit_test(every_compute_capability_is_there),
 		cmocka_unit_test(names_ignore_case_punctuation_and_vendor_words),
 		cmocka_unit_test(a_similar_name_is_suggested_and_never_taken),
+		cmocka_unit_test(the_manual_lists_every_hardware_key),
 	};
 
 	return cmocka_run_group_tests_name("presets", tests, NULL, NULL);
