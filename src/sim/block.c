@@ -173,7 +173,7 @@ static void finish_saving(struct sim *sim, uint32_t sm, uint32_t slot)
 		unsigned char *kept = saved_warp(sim, saved, seat.warp->index);
 
 		memcpy(kept, timer_of(sim, seat.scheduler, seat.warp->slot), sizeof *sim->timers);
-		memcpy(kept + sizeof *sim->timers, seat.warp, sim->warp_size);
+		memcpy(kept + sizeof *sim->timers, frames_of(sim, seat.warp), sim->warp_size);
 	}
 	sim->gpu->saving_parents -= block->eviction == EVICTION_CHILD;
 	leave(sim, sm, slot);
@@ -191,9 +191,9 @@ uint64_t block_restore(struct sim *sim, uint32_t sm, uint32_t saved_index)
 		const unsigned char *kept = saved_warp(sim, saved, seated.index);
 
 		memcpy(timer_of(sim, seat.scheduler, seat.warp->slot), kept, sizeof *sim->timers);
-		memcpy(seat.warp, kept + sizeof *sim->timers, sim->warp_size);
+		memcpy(frames_of(sim, seat.warp), kept + sizeof *sim->timers, sim->warp_size);
 		seat.warp->slot = seated.slot;
-seat.warp->block = seated.block;
+		seat.warp->block = seated.block;
 		seat.warp->first_register = seated.first_register;
 	}
 	memmove(saved, saved_at(sim, --sim->saved_count), sim->saved_size);

@@ -180,15 +180,15 @@ static uint64_t seat_warps(struct sim *sim, uint32_t sm, uint32_t block_slot, co
 			best = room[i] > room[best] ? i : best;
 		struct scheduler *scheduler = scheduler_at(sim, sm, best);
 		uint32_t slot = lowest_bit(~scheduler->taken);
-struct seat seat = seat_at(sim, scheduler, slot);
+		struct seat seat = seat_at(sim, scheduler, slot);
 
 		room[best]--;
 		scheduler->taken |= bit(slot);
 		scheduler->registers_used += footprint->registers_per_warp;
 		slots |= bit(slot * schedulers + best);
-		memset(seat.warp, 0, sim->warp_size);
+		memset(frames_of(sim, seat.warp), 0, sim->frames_size + offsetof(struct warp, pending));
 		seat.warp->slot = (uint8_t)slot;
-seat.warp->block = (uint8_t)block_slot;
+		seat.warp->block = (uint8_t)block_slot;
 		seat.warp->index = (uint8_t)index;
 		if (footprint->registers_per_warp)
 			seat.warp->first_register =

@@ -23,21 +23,48 @@ void schedulers_reset(struct sim *sim)
 	}
 }
 
+/* A large GPU's state does not fit the host's caches, so loops fetch what the schedulers AHEAD will touch. */
+enum { AHEAD = 2, MOST_DUE = GPU_MAX_SMS * GPU_MAX_SCHEDULERS + 2 * AHEAD };
+
+/* Empties the cycle's slot into a list, padded for looking ahead. Returns its length. */
+static inline uint32_t take_due(const struct calendar *calendar, uint64_t now, uint16_t *due)
+{
+	uint64_t *slot = calendar_slot(calendar, now);
+	uint32_t count = 0;
+
+	for (uint32_t word = 0; word < calendar->words; word++) {
+		for_each_bit(index, slot[word])
+			due[count++] = (uint16_t)(word * 64 + index);
+		slot[word] = 0;
+	}
+	memset(due + count, 0, sizeof *due * 2 * AHEAD);
+	return count;
+}
+
 void schedulers_run_timers(struct sim *sim)
 {
-	uint64_t now = sim->gpu->cycle;
-	const uint64_t *due = calendar_slot(&sim->late_timers, now);
+	uint64_t now = sim->gpu->cycle, ended[MOST_DUE];
+	uint16_t due[MOST_DUE];
+	uint32_t count = take_due(&sim->late_timers, now, due);
 
-	for (uint32_t word = 0; word < sim->late_timers.words; word++) {
-		for_each_bit(index, due[word]) {
-			struct scheduler *scheduler = &sim->schedulers[word * 64 + index];
+	for (uint32_t i = 0; i < count; i++) {
+		struct scheduler *scheduler = &sim->schedulers[due[i]];
 
-			for_each_bit(slot, timers_take_late(sim, scheduler))
-				warp_wake(sim, seat_at(sim, scheduler, slot), now);
-			if (scheduler->wanted_ports || scheduler->soon ||
-			    sim->plan->gpu.warp_policy == WARP_POLICY_TWO_LEVEL)
-				calendar_hasten(&sim->wakeups, scheduler->id, now, now);
+		__builtin_prefetch(&sim->schedulers[due[i + AHEAD]]);
+		__builtin_prefetch(&sim->timers[due[i + AHEAD] * sim->plan->warp_slots]);
+		ended[i] = timers_take_late(sim, scheduler);
+		for_each_bit(slot, ended[i]) {
+			__builtin_prefetch(seat_at(sim, scheduler, slot).warp);
+			__builtin_prefetch(seat_at(sim, scheduler, slot).warp->pending);
 		}
+	}
+	for (uint32_t i = 0; i < count; i++) {
+		struct scheduler *scheduler = &sim->schedulers[due[i]];
+
+		for_each_bit(slot, ended[i])
+			warp_wake(sim, seat_at(sim, scheduler, slot), now);
+		if (scheduler->wanted_ports || scheduler->soon || sim->plan->gpu.warp_policy == WARP_POLICY_TWO_LEVEL)
+			calendar_hasten(&sim->wakeups, scheduler->id, now, now);
 	}
 }
 
@@ -173,38 +200,24 @@ static inline uint64_t run_scheduler(struct sim *sim, struct scheduler *schedule
 	return MIN(chance, timer);
 }
 
-/* A large GPU's state does not fit the host's caches, so what the next schedulers will touch is fetched ahead. */
-static inline void fetch_scheduler(const struct scheduler *scheduler, uint64_t now)
-{
-	__builtin_prefetch(scheduler);
-	__builtin_prefetch(&scheduler->first_soon[now % SOON_CYCLES]);
-}
-
-static inline void fetch_warp(const struct sim *sim, struct scheduler *scheduler, uint64_t now)
-{
-	uint32_t waking = scheduler->first_soon[now % SOON_CYCLES];
-	const struct warp *warp = seat_at(sim, scheduler, waking == NO_SLOT ? scheduler->last_slot : waking).warp;
-
-	__builtin_prefetch(warp);
-	__builtin_prefetch(warp->pending);
-}
-
 void schedulers_issue(struct sim *sim)
 {
-	enum { AHEAD = 2 };
 	const struct calendar wakeups = sim->wakeups;
-	uint64_t now = sim->gpu->cycle, *slot = calendar_slot(&wakeups, now);
-	uint16_t due[GPU_MAX_SMS * GPU_MAX_SCHEDULERS];
-	uint32_t count = 0;
+	uint64_t now = sim->gpu->cycle;
+	uint16_t due[MOST_DUE];
+	uint32_t count = take_due(&wakeups, now, due);
 
-	for (uint32_t word = 0; word < wakeups.words; word++) {
-		for_each_bit(index, slot[word])
-			due[count++] = (uint16_t)(word * 64 + index);
-		slot[word] = 0;
-	}
 	for (uint32_t i = 0; i < count; i++) {
-		fetch_scheduler(&sim->schedulers[due[MIN(i + 2 * AHEAD, count - 1)]], now);
-		fetch_warp(sim, &sim->schedulers[due[MIN(i + AHEAD, count - 1)]], now);
+		struct scheduler *distant = &sim->schedulers[due[i + 2 * AHEAD]],
+				 *near = &sim->schedulers[due[i + AHEAD]];
+		uint32_t waking = near->first_soon[now % SOON_CYCLES];
+		const struct warp *warp = seat_at(sim, near, waking == NO_SLOT ? near->last_slot : waking).warp;
+
+		__builtin_prefetch(distant);
+		__builtin_prefetch(&distant->first_soon[now % SOON_CYCLES]);
+		__builtin_prefetch(&near->ports[lowest_bit(near->wanted_ports | bit(PORT_NONE))]);
+		__builtin_prefetch(warp);
+		__builtin_prefetch(warp->pending);
 		calendar_enter(&wakeups, due[i], run_scheduler(sim, &sim->schedulers[due[i]], now), now);
 	}
 	sim->gpu->effort += count;

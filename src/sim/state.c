@@ -55,6 +55,7 @@ static size_t lay_out(struct sim *sim, struct arena arena)
 	sim->sms = carve(&arena, gpu->sms, sizeof *sim->sms);
 	sim->schedulers = carve(&arena, schedulers, sizeof *sim->schedulers);
 	sim->warps = carve(&arena, schedulers * plan->warp_slots, sim->warp_size);
+	sim->warps = sim->warps ? sim->warps + sim->frames_size : NULL;
 	sim->timers = carve(&arena, schedulers * plan->warp_slots, sizeof *sim->timers);
 	sim->departures = carve(&arena, schedulers * QUEUE_COUNT * gpu->memory.queue_depth, sizeof *sim->departures);
 	sim->blocks = carve(&arena, gpu->sms * plan->block_slots, sizeof *sim->blocks);
@@ -76,10 +77,11 @@ static size_t lay_out(struct sim *sim, struct arena arena)
 void state_allocate(struct sim *sim)
 {
 	const struct plan *plan = sim->plan;
-	size_t tail = plan->pending_writes * sizeof(struct pending_write) + plan->frames * sizeof(uint32_t);
+	size_t results = plan->pending_writes * sizeof(struct pending_write);
 
 	sim->steps = plan->steps;
-	sim->warp_size = round_up(offsetof(struct warp, pending) + tail, _Alignof(struct warp));
+	sim->frames_size = round_up(plan->frames * sizeof(uint32_t), _Alignof(struct warp));
+	sim->warp_size = sim->frames_size + round_up(offsetof(struct warp, pending) + results, _Alignof(struct warp));
 	sim->saved_size = sizeof(struct saved_block) + plan->most_warps * (sizeof *sim->timers + sim->warp_size);
 	sim->arena_size = lay_out(sim, (struct arena){0});
 	lay_out(sim, (struct arena){.base = alloc_zeroed(sim->arena_size, 1)});

@@ -24,7 +24,7 @@ struct pending_write {
 	uint8_t level; /* enum memory_level */
 };
 
-/* Followed in memory by plan.pending_writes results and plan.frames frames. */
+/* In memory, plan.frames frames come before it and plan.pending_writes results after: `warp_size` bytes in all. */
 struct warp {
 	uint64_t since;         /* first cycle not yet counted in the line totals */
 	uint64_t accesses_done; /* when its last store will have left the SM */
@@ -181,14 +181,14 @@ struct sim {
 	struct plan *plan;
 	const struct step *steps; /* the plan's */
 	struct sim_options options;
-	size_t arena_size, warp_size, saved_size; /* bytes */
+	size_t arena_size, frames_size, warp_size, saved_size; /* bytes */
 
 	struct gpu_state *gpu;                /* the start of the arena */
 	struct calendar block_timers;         /* by SM */
 	struct calendar late_timers, wakeups; /* by scheduler */
 	struct sm *sms;
 	struct scheduler *schedulers;
-	unsigned char *warps;
+	unsigned char *warps; /* the first struct warp */
 	uint64_t *timers;     /* per warp; for an inactive one, the cycles left */
 	uint64_t *departures; /* a ring per memory queue: when its last instructions leave it */
 	struct block *blocks;
@@ -277,7 +277,7 @@ static inline const struct step *step_of(const struct sim *sim, const struct war
 /* A loop's trips left, or the lanes that were active before an if. */
 static inline uint32_t *frames_of(const struct sim *sim, struct warp *warp)
 {
-	return (uint32_t *)&warp->pending[sim->plan->pending_writes];
+	return (uint32_t *)((unsigned char *)warp - sim->frames_size);
 }
 
 static inline const struct footprint *footprint_of(const struct sim *sim, uint32_t kernel)
