@@ -1,0 +1,88 @@
+/* The sentences, with their numbers, and where each offers to go. */
+#include "support/launches.h"
+#include "support/test.h"
+#include "warpstep/report/explain.h"
+
+#define TILES \
+	"{gpu: toy, hardware: {sms: 1, shared_per_sm: 1536}, kernels: [{grid: 3, block: 64, shared: 520, program: " \
+	"\"if warp == 1\\nldg v\\nsts v\\nend\\nbar\"}]}"
+
+static struct jump assert_why(struct trial *trial, uint64_t cycle, struct selection selection, const char *brief,
+                              const char *detail)
+{
+	struct text text = {0};
+
+	sim_run_to(trial->sim, cycle);
+	explain(trial->sim, selection, DETAIL_BRIEF, &text);
+	assert_string_equal(text_string(&text), brief);
+	struct jump jump = explain(trial->sim, selection, DETAIL_FULL, &text);
+
+	assert_contains(text_string(&text), detail);
+	text_free(&text);
+	return jump;
+}
+
+TEST(a_stalled_warp_names_its_cause_and_leads_to_it)
+{
+	struct trial *trial = trial_start(TILES);
+	struct jump to_load = assert_why(trial, 50, (struct selection){SELECT_WARP, .warp_slot = 1},
+	                                 "A1 needs v from the ldg on line 2, issued at cycle 3, due at 103.",
+	                                 "Stall Long Scoreboard");
+	struct jump to_straggler = assert_why(trial, 50, (struct selection){SELECT_WARP, .warp_slot = 0},
+	                                      "A0 is at the barrier on line 5: 1 of its block's 2 warps arrived.",
+	                                      "Still to come: A1 (waits for memory).");
+
+	assert_true(to_load.offered && to_load.cycle == 3);
+	assert_true(to_straggler.offered && to_straggler.selection.warp_slot == 1);
+	trial_free(trial);
+}
+
+TEST(a_scheduler_gives_its_candidates_and_its_rule)
+{
+	struct trial *trial = trial_start(TILES);
+	const struct selection scheduler = {.kind = SELECT_SCHEDULER};
+
+	assert_why(trial, 0, scheduler, "Scheduler 0 picked A0: it is the oldest ready warp. 3 others wait.",
+	           "A0, A1, B0 and B1");
+	assert_why(trial, 1, scheduler, "Scheduler 0 kept A0: it issued last and is still ready. 3 others wait.",
+	           "greedy then oldest");
+	assert_int_equal(assert_why(trial, 50, scheduler,
+	                            "Scheduler 0 issues nothing: of its 4 stalled warps, 2 are at a barrier.",
+	                            "No Eligible")
+	                         .cycle,
+	                 103);
+	trial_free(trial);
+}
+
+TEST(blocks_say_what_they_hold_and_what_they_lack)
+{
+	struct trial *trial = trial_start(TILES);
+
+	assert_why(trial, 50, (struct selection){SELECT_BLOCK, .block_slot = 1},
+	           "Every warp of B is stalled, yet B keeps its 520 B of shared memory.", "B is block 1");
+	assert_why(trial, 50, (struct selection){.kind = SELECT_QUEUE},
+	           "Block 2 is queued: it needs 520 B of shared memory; the best SM has 496 B.",
+	           "24 B of shared memory short");
+	trial_free(trial);
+}
+
+TEST(an_idle_sm_says_why_it_is)
+{
+	struct trial *trial = trial_start("{gpu: toy, kernels: [{grid: 1, block: 512, program: sleep 100}]}");
+
+	assert_why(trial, 50, (struct selection){SELECT_SM, .sm = 1},
+	           "SM 1 is idle: the launch has only 1 block, and a block is never split.", "Achieved Occupancy");
+	trial_free(trial);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_stalled_warp_names_its_cause_and_leads_to_it),
+		cmocka_unit_test(a_scheduler_gives_its_candidates_and_its_rule),
+		cmocka_unit_test(blocks_say_what_they_hold_and_what_they_lack),
+		cmocka_unit_test(an_idle_sm_says_why_it_is),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,86 @@
+/* Checkpoints, the replayed window and the overview, on a run long enough to need them. */
+#include "support/launches.h"
+#include "support/test.h"
+#include "warpstep/sim/checkpoints.h"
+#include "warpstep/sim/history.h"
+#include "warpstep/sim/overview.h"
+
+#define BUSY \
+	"{gpu: rtx3080, hardware: {sms: 4}, kernels: [{grid: %d, block: 256, program: \"ldg v\\nrepeat " \
+	"100..300\\nffma x, x, v\\nend\\nbar\"}]}"
+
+TEST(checkpoints_thin_out_within_their_budget_and_still_replay_exactly)
+{
+	struct trial *trial = trial_start(BUSY, 1500);
+	struct sim *cursor = sim_clone(trial->sim);
+	size_t budget = 8 * sim_size(cursor);
+	struct checkpoints checkpoints;
+
+	checkpoints_start(&checkpoints, cursor, budget);
+	assert_true(checkpoints_seek(&checkpoints, cursor, SIM_NEVER, UINT64_MAX));
+	assert_in_range(checkpoints.spread_count + checkpoints.near_count, 6, 8);
+	for (uint32_t i = 1; i < checkpoints.spread_count; i++)
+		assert_true(sim_effort(checkpoints.spread[i]) - sim_effort(checkpoints.spread[i - 1]) <
+		            sim_effort(cursor) / 3);
+	sim_run_to(trial->sim, 20000);
+	assert_true(checkpoints_seek(&checkpoints, cursor, 20000, UINT64_MAX));
+	struct sim_totals replayed = sim_totals(cursor), direct = sim_totals(trial->sim);
+
+	assert_memory_equal(&replayed, &direct, sizeof direct);
+	checkpoints_free(&checkpoints);
+	sim_free(cursor);
+	trial_free(trial);
+}
+
+TEST(the_window_shows_the_past_and_nothing_beyond_the_cursor)
+{
+	enum { FIRST = 800, STEP = 4, COLUMNS = 50, CURSOR = 901 };
+	struct trial *trial = trial_start(BUSY, 40);
+	struct history *history = history_create(&trial->scenario, HISTORY_BUDGET);
+	struct window_column columns[COLUMNS];
+
+	history_seek(history, 2000, UINT64_MAX);
+	assert_int_equal(history_window(history, 1, FIRST, STEP, COLUMNS, columns), COLUMNS);
+	history_seek(history, CURSOR, UINT64_MAX);
+	assert_int_equal(history_window(history, 1, FIRST, STEP, COLUMNS, columns), 26);
+	assert_int_equal(sim_cycle(history_sim(history)), CURSOR);
+	for (uint32_t cycle = FIRST; cycle <= CURSOR; cycle++) {
+		sim_run_to(trial->sim, cycle);
+		for (uint32_t slot = 0; slot < 48; slot++) {
+			struct warp_sample *sample = &columns[(cycle - FIRST) / STEP].slots[slot];
+			struct warp_info warp = sim_warp(trial->sim, 1, slot);
+
+			assert_true(cycle % STEP || (sample->state == warp.state && sample->phase == warp.phase));
+			if (warp.phase == WARP_ACTIVE && warp.state == WARP_SELECTED)
+				sample->issues--;
+			assert_true((cycle % STEP < STEP - 1 && cycle < CURSOR) || sample->issues == 0);
+		}
+	}
+	history_free(history);
+	trial_free(trial);
+}
+
+TEST(the_overview_stays_bounded_however_long_the_run)
+{
+	struct trial *trial = trial_start("{gpu: toy, kernels: [{grid: 3, block: 1024, program: sleep 1000000000}]}");
+	uint64_t end = trial_finish(trial);
+	struct overview overview = sim_overview(trial->sim);
+
+	assert_in_range(overview.sample_count, OVERVIEW_SAMPLES / 2, OVERVIEW_SAMPLES);
+	assert_int_equal(overview.sample_count, end / overview.interval + 1);
+	assert_int_equal(overview.gpu[1].warp_cycles, 64 * overview.interval);
+	assert_int_equal(overview.span_count, 3);
+	assert_int_equal(overview.spans[2].end, end);
+	trial_free(trial);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(checkpoints_thin_out_within_their_budget_and_still_replay_exactly),
+		cmocka_unit_test(the_window_shows_the_past_and_nothing_beyond_the_cursor),
+		cmocka_unit_test(the_overview_stays_bounded_however_long_the_run),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,198 @@
+/* Where blocks go: residency, placement policies, clusters and cooperative launches. */
+#include "support/launches.h"
+#include "support/test.h"
+#include "warpstep/base/arith.h"
+#include "warpstep/base/hash.h"
+
+static void assert_sms(struct trial *trial, uint32_t kernel, const uint32_t *sms, size_t count)
+{
+	trial_finish(trial);
+	for (size_t block = 0; block < count; block++)
+		assert_int_equal(trial_span(trial, kernel, block).sm, sms[block]);
+	trial_free(trial);
+}
+
+#define ASSERT_SMS(trial, kernel, ...) \
+	assert_sms(trial, kernel, (const uint32_t[]){__VA_ARGS__}, ARRAY_LENGTH(((const uint32_t[]){__VA_ARGS__})))
+
+TEST(filling_an_empty_sm_reaches_exactly_the_calculated_count)
+{
+	static const char *const gpus[] = {"toy", "1.0", "1.3", "2.0", "3.0", "3.7", "5.3",
+	                                   "6.0", "7.0", "7.5", "8.0", "8.6", "9.0", "12.0"};
+	uint32_t launched = 0;
+
+	for (uint64_t draw = 0; draw < 400; draw++) {
+		struct trial *trial = trial_start(
+			"{gpu: \"%s\", hardware: {sms: 1}, kernels: [{grid: 40, block: %u, registers: %u, shared: %u, "
+		        "barriers: %u, program: sleep 900}]}",
+			gpus[draw % ARRAY_LENGTH(gpus)], 1 + hash_below(hash_mix(draw, 0), draw % 2 ? 96 : 512),
+			8 + hash_below(hash_mix(draw, 1), 112),
+			hash_below(hash_mix(draw, 2), 3) * hash_below(hash_mix(draw, 3), 6000),
+			1 + hash_below(hash_mix(draw, 4), 4));
+		uint32_t calculated = occupancy_of(&trial->scenario.gpu, trial->scenario.kernels).blocks_per_sm;
+
+		sim_run_to(trial->sim, 100);
+		assert_int_equal(sim_kernel(trial->sim, 0).resident, calculated);
+		assert_int_equal(sim_kernel(trial->sim, 0).shortage.resources != 0, calculated > 0);
+		launched += calculated > 0;
+		trial_free(trial);
+	}
+	assert_true(launched > 300);
+}
+
+TEST(ties_go_to_the_even_sms_and_then_to_the_odd)
+{
+	ASSERT_SMS(trial_start("{gpu: v100, hardware: {sms: 6}, kernels: [{grid: 8, block: 32, program: sleep 900}]}"),
+	           0, 0, 2, 4, 1, 3, 5, 0, 2);
+}
+
+/* Gilman et al. 2020. */
+TEST(a_block_goes_to_the_sm_with_most_room_for_its_own_kernel)
+{
+#define PASCAL \
+	"{gpu: gtx1080ti, hardware: {sms: 5}, kernels: [{name: x, stream: a, grid: 5, block: %d, program: \"if block " \
+	"> 0\\nsleep 9000\\nend\"}, {name: y, stream: b, at: 2000, grid: 3, block: %d, program: sleep 500}]}"
+#define TURING \
+	"{gpu: rtx2080ti, kernels: [{name: x, stream: a, grid: 67, block: 512, program: sleep 9000}, {name: y, " \
+	"stream: b, at: 2000, grid: 8, block: %d, program: sleep 500}]}"
+	ASSERT_SMS(trial_start(PASCAL, 256, 160), 1, 0, 0, 1);
+	ASSERT_SMS(trial_start(PASCAL, 1024, 32), 1, 0, 0, 1);
+	ASSERT_SMS(trial_start(TURING, 33), 1, 67, 67, 67, 67, 67, 67, 67, 67);
+	ASSERT_SMS(trial_start(TURING, 32), 1, 67, 0, 2, 4, 6, 8, 10, 12);
+}
+
+#define UNEVEN \
+	"{gpu: toy, hardware: {blocks_per_sm: 1, block_policy: %s}, kernels: [{grid: 6, block: 32, program: \"if " \
+	"block == 0\\nsleep 999\\nelse\\nsleep 99\\nend\"}]}"
+
+TEST(static_placement_leaves_a_backlog_beside_an_idle_sm)
+{
+	struct trial *trial = trial_start(UNEVEN, "static");
+
+	sim_run_to(trial->sim, 500);
+	assert_int_equal(sim_backlog(trial->sim, 0), 2);
+	assert_int_equal(sim_resident_slots(trial->sim, 1), 0);
+	assert_int_equal(sim_kernel(trial->sim, 0).hold, HOLD_ASSIGNED_SM);
+	assert_int_equal(sim_kernel(trial->sim, 0).next_block, 2);
+	assert_int_equal(trial_finish(trial), 1200);
+	ASSERT_SMS(trial, 0, 0, 1, 0, 1, 0, 1);
+}
+
+TEST(a_waiting_block_takes_a_freed_place_at_once)
+{
+	struct trial *trial = trial_start(UNEVEN, "most_room");
+
+	assert_int_equal(trial_finish(trial), 1000);
+	assert_int_equal(trial_span(trial, 0, 2).start, trial_span(trial, 0, 1).end);
+	ASSERT_SMS(trial, 0, 0, 1, 1, 1, 1, 1);
+}
+
+TEST(only_a_replacement_pays_for_the_swap)
+{
+	struct trial *trial = trial_start("{gpu: toy, hardware: {sms: 1, blocks_per_sm: 1, overhead.block_swap: 300}, "
+	                                  "kernels: [{grid: 3, block: 32, program: sleep 100}]}");
+
+	assert_int_equal(trial_finish(trial), 3 * 100 + 2 * 300);
+	trial_free(trial);
+}
+
+static uint64_t landing_pattern(uint32_t seed)
+{
+	struct trial *trial = trial_start(
+		"{gpu: gtx480, seed: %u, kernels: [{grid: 300, block: 256, program: \"ldg v\\nfadd x, v\"}]}", seed);
+	uint64_t pattern = 0;
+
+	trial_finish(trial);
+	for (uint32_t block = 0; block < 300; block++)
+		pattern = hash_mix(pattern, trial_span(trial, 0, block).sm);
+	trial_free(trial);
+	return pattern;
+}
+
+TEST(one_seed_repeats_and_another_lands_later_waves_elsewhere)
+{
+	assert_int_equal(landing_pattern(1), landing_pattern(1));
+	assert_int_not_equal(landing_pattern(1), landing_pattern(2));
+}
+
+TEST(holes_in_shared_memory_do_not_add_up)
+{
+	struct trial *trial = trial_start(
+		"{gpu: toy, hardware: {sms: 1}, kernels: ["
+		"{name: a, stream: a, grid: 3, block: 32, shared: 16K, program: \"if block == 1\\nsleep 1000\\nend\"},"
+		"{name: b, stream: b, grid: 1, block: 32, shared: 20K, program: sleep 1}]}");
+
+	sim_run_to(trial->sim, 500);
+	struct kernel_info waiting = sim_kernel(trial->sim, 1);
+
+	assert_int_equal(waiting.shortage.resource, RESOURCE_SHARED);
+	assert_int_equal(waiting.shortage.have, 16 << 10);
+	assert_int_equal(waiting.shortage.free_in_all, 32 << 10);
+	trial_free(trial);
+}
+
+TEST(a_busy_sm_keeps_its_carveout_unless_told_otherwise)
+{
+	for (int any_time = 0; any_time < 2; any_time++) {
+		struct trial *trial =
+			trial_start("{gpu: a100, hardware: {sms: 1, shared_resize: %s}, kernels: ["
+		                    "{name: a, stream: a, grid: 1, block: 32, carveout: 0%%, program: sleep 1000},"
+		                    "{name: b, stream: b, grid: 1, block: 32, shared: 32K, program: sleep 1}]}",
+		                    any_time ? "any_time" : "when_empty");
+
+		trial_finish(trial);
+		assert_int_equal(trial_span(trial, 1, 0).start, any_time ? 1 : 1000);
+		trial_free(trial);
+	}
+}
+
+TEST(a_cluster_starts_together_in_one_gpc)
+{
+	struct trial *trial = trial_start(
+		"{gpu: h100, kernels: [{grid: 256, cluster: 8, block: 128, shared: 200K, program: sleep 1000..2000}]}");
+
+	sim_run_to(trial->sim, 500);
+	assert_int_equal(sim_kernel(trial->sim, 0).hold, HOLD_CLUSTER);
+	assert_int_equal(sim_kernel(trial->sim, 0).resident, occupancy_gpu_blocks(&trial->scenario.gpu, 1, 8));
+	trial_finish(trial);
+	for (uint32_t block = 0; block < 256; block++) {
+		struct block_span span = trial_span(trial, 0, block), leader = trial_span(trial, 0, block / 8 * 8);
+
+		assert_int_equal(span.start, leader.start);
+		assert_int_equal(gpu_gpc_of(&trial->scenario.gpu, span.sm),
+		                 gpu_gpc_of(&trial->scenario.gpu, leader.sm));
+	}
+	trial_free(trial);
+}
+
+TEST(a_cooperative_grid_waits_until_all_of_it_fits)
+{
+	struct trial *trial =
+		trial_start("{gpu: toy, kernels: [{name: a, stream: a, grid: 1, block: 1024, program: sleep 1000},"
+	                    "{name: b, stream: b, grid: 2, block: 1024, cooperative: true, program: grid_sync}]}");
+
+	sim_run_to(trial->sim, 500);
+	assert_int_equal(sim_kernel(trial->sim, 1).hold, HOLD_COOPERATIVE);
+	trial_finish(trial);
+	assert_int_equal(trial_span(trial, 1, 0).start, trial_span(trial, 0, 0).end);
+	trial_free(trial);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(filling_an_empty_sm_reaches_exactly_the_calculated_count),
+		cmocka_unit_test(ties_go_to_the_even_sms_and_then_to_the_odd),
+		cmocka_unit_test(a_block_goes_to_the_sm_with_most_room_for_its_own_kernel),
+		cmocka_unit_test(static_placement_leaves_a_backlog_beside_an_idle_sm),
+		cmocka_unit_test(a_waiting_block_takes_a_freed_place_at_once),
+		cmocka_unit_test(only_a_replacement_pays_for_the_swap),
+		cmocka_unit_test(one_seed_repeats_and_another_lands_later_waves_elsewhere),
+		cmocka_unit_test(holes_in_shared_memory_do_not_add_up),
+		cmocka_unit_test(a_busy_sm_keeps_its_carveout_unless_told_otherwise),
+		cmocka_unit_test(a_cluster_starts_together_in_one_gpc),
+		cmocka_unit_test(a_cooperative_grid_waits_until_all_of_it_fits),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
