@@ -10,10 +10,7 @@ struct shades {
 	bool bold;
 };
 
-/*
- * Blocks and warp states take the xterm colours nearest to Okabe and Ito's palette for colour-blind readers, darkened
- * for the light theme. Heat differs in brightness as well as hue.
- */
+/* The block colours stay apart for readers with red-green colour blindness; tests/views/test_theme.c measures it. */
 static const struct shades palette[ROLE_COUNT] = {
 	[ROLE_TEXT] = {{253, 234}, {WHITE, BLACK}, false},
 	[ROLE_DIM] = {{247, 241}, {WHITE, BLACK}, false},
@@ -33,12 +30,12 @@ static const struct shades palette[ROLE_COUNT] = {
 	[ROLE_MEMORY] = {{208, 166}, {YELLOW, RED}, false},
 	[ROLE_SYNC] = {{176, 127}, {MAGENTA, MAGENTA}, false},
 	[ROLE_THROTTLE] = {{204, 161}, {RED, RED}, false},
-	[ROLE_BLOCK] = {{75, 25}, {CYAN, BLUE}, false},
+	[ROLE_BLOCK] = {{75, 26}, {CYAN, BLUE}, false},
 	[ROLE_BLOCK + 1] = {{214, 166}, {YELLOW, RED}, false},
-	[ROLE_BLOCK + 2] = {{42, 29}, {GREEN, GREEN}, false},
-	[ROLE_BLOCK + 3] = {{175, 132}, {MAGENTA, MAGENTA}, false},
-	[ROLE_BLOCK + 4] = {{186, 94}, {WHITE, BLACK}, false},
-	[ROLE_BLOCK + 5] = {{141, 56}, {RED, CYAN}, false},
+	[ROLE_BLOCK + 2] = {{35, 29}, {GREEN, GREEN}, false},
+	[ROLE_BLOCK + 3] = {{175, 126}, {MAGENTA, MAGENTA}, false},
+	[ROLE_BLOCK + 4] = {{229, 88}, {WHITE, BLACK}, false},
+	[ROLE_BLOCK + 5] = {{99, 57}, {RED, CYAN}, false},
 	[ROLE_HEAT] = {{68, 68}, {BLUE, CYAN}, false},
 	[ROLE_HEAT + 1] = {{38, 31}, {CYAN, GREEN}, false},
 	[ROLE_HEAT + 2] = {{79, 25}, {GREEN, BLUE}, false},

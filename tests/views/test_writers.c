@@ -1,5 +1,3 @@
-#include <math.h>
-
 #include "support/golden.h"
 #include "support/test.h"
 #include "warpstep/ui/widgets.h"
@@ -51,54 +49,11 @@ TEST(ansi_uses_only_the_colours_on_offer)
 	canvas_free(&canvas);
 }
 
-/* Relative luminance, as WCAG 2 defines it. */
-static double luminance(int index)
-{
-	static const double weights[] = {0.0722, 0.7152, 0.2126};
-	double sum = 0;
-
-	for (int i = 0; i < 3; i++) {
-		double level = (theme_rgb(index) >> 8 * i & 0xff) / 255.0;
-
-		sum += weights[i] * (level <= 0.04045 ? level / 12.92 : pow((level + 0.055) / 1.055, 2.4));
-	}
-	return sum;
-}
-
-TEST(every_role_is_legible_on_its_background)
-{
-	for (enum theme theme = THEME_DARK; theme <= THEME_LIGHT; theme++) {
-		for (unsigned role = 0; role < ROLE_COUNT; role++) {
-			struct ink ink = theme_ink(theme, COLOURS_256, role), basic = theme_ink(theme, COLOURS_8, role);
-			double front = luminance(ink.foreground) + 0.05, back = luminance(ink.background) + 0.05;
-			double contrast = fmax(front / back, back / front);
-
-			if (contrast < (role == ROLE_FAINT || role == ROLE_BORDER ? 2.5 : 3.5))
-				fail_msg("role %u in the %s theme has a contrast of %.1f", role, theme_names[theme],
-				         contrast);
-			assert_in_range(basic.foreground, 0, 7);
-			assert_int_not_equal(basic.foreground, basic.background);
-		}
-	}
-}
-
-TEST(the_mono_theme_has_no_colour_and_still_shows_the_selection)
-{
-	for (unsigned role = 0; role < ROLE_COUNT; role++) {
-		struct ink ink = theme_ink(THEME_MONO, COLOURS_256, role | STYLE_FILLED);
-
-		assert_true(ink.foreground == COLOUR_DEFAULT && ink.background == COLOUR_DEFAULT);
-		assert_int_equal(ink.reverse, role == ROLE_SELECTED || role == ROLE_BAR);
-	}
-}
-
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(svg_escapes_text_and_draws_bars_as_shapes),
 		cmocka_unit_test(ansi_uses_only_the_colours_on_offer),
-		cmocka_unit_test(every_role_is_legible_on_its_background),
-		cmocka_unit_test(the_mono_theme_has_no_colour_and_still_shows_the_selection),
 	};
 
 	return cmocka_run_group_tests_name("writers", tests, NULL, NULL);

@@ -41,7 +41,7 @@ static void draw_issue(const struct scene *scene, struct pane row, const struct 
 
 	if (first && second)
 		pane_print(row, 0, 0, ROLE_ISSUED, "%s+%s", first->mnemonic, second->mnemonic);
-	else if (first && row.width >= 3)
+	else if (first && row.width >= MIN(text_columns(first->mnemonic), 4))
 		pane_text(row, 0, 0, ROLE_ISSUED, row.width >= INSTRUCTION_MIN ? first->text : first->mnemonic);
 }
 
@@ -86,7 +86,7 @@ static void draw_warp(const struct scene *scene, struct pane row, uint32_t slot)
 	pane_put(row, glyph_x, 0, look.style | STYLE_BOLD, look.glyph);
 	if (warp.phase != WARP_ABSENT)
 		(issues ? draw_issue : draw_wait)(scene, rest, &warp);
-	if (issues)
+	if (issues && name_width)
 		pane_restyle(pane_part(row, name_width, 0, row.width, 1), ROLE_ISSUED | STYLE_FILLED);
 	if (scene_is_selected(scene, SELECT_WARP, sm, slot))
 		pane_restyle(issues && name_width ? name : row, ROLE_SELECTED);
@@ -96,14 +96,14 @@ static void draw_warps(const struct scene *scene, struct pane pane, uint32_t sch
 {
 	int count = schedulers_warp_rows(scene), slots = (int)gpu_slots_per_scheduler(scene->gpu);
 	int columns = rows_for(count, pane.height), rows = rows_for(count, columns);
-	int width = MAX((pane.width + 1) / columns, 1);
+	int gap = pane.width / columns >= 16 ? 3 : 1, width = MAX((pane.width + gap) / columns, 1);
 	uint32_t free_slots = sim_scheduler(scene->sim, scene->selection.sm, scheduler).free_slots;
 
 	for (int i = 0; i < count; i++) {
 		uint32_t slot = (uint32_t)i * scene->gpu->schedulers + scheduler;
 
 		if (slot < warp_slot_count(scene->gpu))
-			draw_warp(scene, pane_part(pane, i / rows * width, i % rows, MAX(width - 1, 1), 1), slot);
+			draw_warp(scene, pane_part(pane, i / rows * width, i % rows, MAX(width - gap, 1), 1), slot);
 	}
 	if (slots > count && pane.width >= 13)
 		pane_print(pane, 0, rows, ROLE_DIM, "%s free", format_plural(free_slots, "slot").text);

@@ -7,8 +7,9 @@
 #include "warpstep/ui/widgets.h"
 
 enum {
-	FRAME_ROWS = 4,      /* the two edges, the schedulers' titles and their issue history */
-	BLOCK_MIN_WIDTH = 24 /* for a name and a progress bar */
+	FRAME_ROWS = 4,       /* the two edges, the schedulers' titles and their issue history */
+	BLOCK_MIN_WIDTH = 24, /* for a name and a progress bar */
+	WARP_WIDTH = 18,      /* for a name, a state and a count */
 };
 
 static void write_title(const struct scene *scene, int width, struct text *title)
@@ -64,7 +65,7 @@ static void draw_box(const struct scene *scene, struct pane pane)
 	/* In order of need. */
 	grant(&spare, MIN(warps, 2));
 	int bars = grant(&spare, 1), blocks = grant(&spare, 1);
-	int granted = grant(&spare, rows_for(warps, 2) - 2);
+	int granted = grant(&spare, rows_for(warps, MAX(pane.width / (int)scene->gpu->schedulers / WARP_WIDTH, 2)) - 2);
 	bars += grant(&spare, 2);
 	if (spare >= warps - 2 - granted)
 		grant(&spare, warps - 2 - granted);
@@ -116,8 +117,10 @@ void sm_view_draw(const struct view_context *context, struct pane pane)
 	legend_add_warps(&legend, warp_looks_on(&scene, scene.selection.sm));
 	legend_add_if_room(&legend, 0, ROLE_DIM, "number: cycles left");
 	legend_add_if_room(&legend, 'A', ROLE_BLOCK | STYLE_FILLED, "recent issues");
-	legend_add_if_room(&legend, L'◀', ROLE_WARNING, "too little for another block");
-	legend_add_if_room(&legend, L'▂', ROLE_BLOCK, "reserved or padding");
+	if (limiting_resources(&scene, scene.selection.sm))
+		legend_add_if_room(&legend, L'◀', ROLE_WARNING, "too little for another block");
+	if (scene.gpu->rules == RULES_HARDWARE)
+		legend_add_if_room(&legend, L'▂', ROLE_BLOCK, "reserved or padding");
 	legend_add_if_room(&legend, 0, ROLE_DIM, "residency is exact, timing is a model");
 	legend_place(&legend, &pane);
 
