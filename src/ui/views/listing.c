@@ -62,7 +62,7 @@ static void plan_columns(struct listing *listing, int width)
 	listing->number = snprintf(NULL, 0, "%u", program->length) + 2;
 	listing->time = width >= 120 ? 34 : width >= 70 ? 20 : width >= 36 ? 5 : 0;
 	listing->issued = width >= 110 ? 9 : 0;
-	if (width >= 70 && width < 110 && listing->number + code + comment + 4 + 15 + listing->time > width)
+	if (comment && width >= 70 && width < 110 && listing->number + code + comment + 4 + 15 + listing->time > width)
 		listing->time = WORD_END;
 
 	int rest = width - listing->number - listing->time - listing->issued;

@@ -63,7 +63,7 @@ static void draw_wait(const struct scene *scene, struct pane row, const struct w
 	struct label left = wait_left(scene, warp, end - start);
 
 	if (start + text_columns(left.text) <= end)
-		pane_text_right(row, end, 0, ROLE_TEXT, left.text);
+		pane_text(row, start ? end - text_columns(left.text) : 0, 0, ROLE_TEXT, left.text);
 	if (row.width >= INSTRUCTION_MIN && next)
 		pane_text(row, end + 2, 0, ROLE_DIM, row.width >= end + 14 ? next->text : next->mnemonic);
 }

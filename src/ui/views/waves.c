@@ -47,6 +47,8 @@ static void draw_span(const struct chart *chart, const struct block_span *span, 
 	if (scene->scenario->kernel_count > 1 &&
 	    cells.width >= text_columns(scene->scenario->kernels[span->kernel].name) + 7)
 		text_append(&name, "%s ", scene->scenario->kernels[span->kernel].name);
+	else if (scene->scenario->kernel_count > 1)
+		text_append(&name, "%c:", (char)kernel_glyph(scene, span->kernel));
 	text_append(&name, "%s%" PRIu64, span->resumed ? "↑" : "", span->block);
 	/* A gap parts it from the next block in the slot. */
 	pane_fill(cells, ROLE_TEXT, ' ');
