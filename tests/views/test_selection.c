@@ -73,6 +73,22 @@ TEST(down_visits_every_block_scheduler_and_warp_once)
 	viewing_close(&context);
 }
 
+TEST(the_selection_shows_in_plain_text)
+{
+	struct view_context context = viewing_open("quad", 50);
+
+	press(&context, VIEW_SM, MOVE_DOWN, 2);
+	assert_view_contains(&context, VIEW_SM, "▸A4");
+	assert_view_contains(&context, VIEW_TIMELINE, "▸A4");
+	press(&context, VIEW_SM, MOVE_NEXT_GROUP, 1);
+	assert_view_contains(&context, VIEW_SM, "▸Scheduler 1");
+	press(&context, VIEW_GPU, MOVE_NEXT_GROUP, 1);
+	assert_view_contains(&context, VIEW_GPU, "▸Queue");
+	press(&context, VIEW_GPU, MOVE_NEXT_GROUP, 1);
+	assert_view_contains(&context, VIEW_GPU, "A◂block 0");
+	viewing_close(&context);
+}
+
 TEST(a_click_selects_what_is_drawn_there)
 {
 	struct view_context context = viewing_open("quad", 50);
@@ -156,6 +172,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(down_visits_every_sm_and_then_every_queue),
 		cmocka_unit_test(down_visits_every_block_scheduler_and_warp_once),
+		cmocka_unit_test(the_selection_shows_in_plain_text),
 		cmocka_unit_test(a_click_selects_what_is_drawn_there),
 		cmocka_unit_test(enter_and_escape_go_between_the_levels),
 		cmocka_unit_test(each_view_has_its_own_events),

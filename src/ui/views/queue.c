@@ -122,12 +122,15 @@ static void draw_only_kernel(const struct scene *scene, struct pane pane)
 	struct kernel_info info = sim_kernel(scene->sim, 0);
 	struct pane row = pane_row(pane, 1), next = pane_inset(pane_row(pane, 2), 1, 0);
 	bool wide = pane.width >= 60;
-	int x = widget_rule(pane, 0, "Queue");
+
+	widget_rule(pane, 0, "Queue");
 
 	scene_mark(scene, pane, SELECT_QUEUE, scene->selection.sm, 0);
 	if (scene_is_selected(scene, SELECT_QUEUE, 0, 0))
-		pane_restyle(pane_part(pane, 1, 0, x - 1, 1), ROLE_SELECTED);
-	x = pane_print(row, 1, 0, ROLE_GOOD, "%s done", format_count(info.finished).text);
+		pane_text(pane, 1, 0, ROLE_SELECTED, "▸Queue ");
+
+	int x = pane_print(row, 1, 0, ROLE_GOOD, "%s done", format_count(info.finished).text);
+
 	x = pane_print(row, x + 2, 0, ROLE_BLOCK, "%s on SMs", format_count(info.resident).text);
 	x = pane_print(row, x + 2, 0, ROLE_TITLE, "%s waiting", format_count(info.queued).text);
 	x = MAX(x + 2, 42);
@@ -177,6 +180,7 @@ static void draw_kernel(const struct scene *scene, struct pane row, struct kerne
 	struct text stream = {0};
 
 	scene_mark(scene, row, SELECT_QUEUE, scene->selection.sm, index);
+	pane_put(row, 0, 0, ROLE_ACCENT, selected ? L'▸' : ' ');
 	pane_put(pane_take_left(&row, 3), 1, 0, kernel_style(index) | STYLE_FILLED, kernel_glyph(scene, index));
 	pane_text(pane_part(pane_take_left(&row, columns.name), 0, 0, columns.name - 1, 1), 0, 0,
 	          selected ? ROLE_SELECTED : kernel_style(index) | STYLE_BOLD, kernel->name);

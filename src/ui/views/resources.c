@@ -81,6 +81,8 @@ void draw_block(const struct scene *scene, struct pane row, uint32_t sm, uint32_
 		draw_block_warps(scene, pane_take_right(&row, 2 + scene->crowd.block_warps), sm, &block);
 	pane_put(row, 0, 0, name_style == ROLE_SELECTED ? ROLE_SELECTED : style | STYLE_FILLED | STYLE_BOLD,
 	         (uint32_t)block_letter(slot));
+	if (name_style == ROLE_SELECTED)
+		pane_put(row, 1, 0, ROLE_SELECTED, L'◂');
 	if (row.width < 2 + digits)
 		return;
 	if (row.width >= (scene->scenario->kernel_count > 1 ? 8 : 14) + digits) {

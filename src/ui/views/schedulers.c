@@ -92,21 +92,31 @@ static void draw_warp(const struct scene *scene, struct pane row, uint32_t slot)
 		pane_restyle(issues && name_width ? name : row, ROLE_SELECTED);
 }
 
+static int margin_of(struct pane column)
+{
+	return column.width >= 12;
+}
+
+/* `pane` includes the margins. Several columns of warps need the right one. */
 static void draw_warps(const struct scene *scene, struct pane pane, uint32_t scheduler)
 {
 	int count = schedulers_warp_rows(scene), slots = (int)gpu_slots_per_scheduler(scene->gpu);
 	int columns = rows_for(count, pane.height), rows = rows_for(count, columns);
-	int gap = pane.width / columns >= 16 ? 3 : 1, width = MAX((pane.width + gap) / columns, 1);
+	int margin = margin_of(pane), room = pane.width - (columns > 1 ? 1 : 2) * margin;
+	int gap = room / columns >= 16 ? 3 : 1, width = MAX((room + gap) / columns, 1);
 	uint32_t free_slots = sim_scheduler(scene->sim, scene->selection.sm, scheduler).free_slots;
 
 	for (int i = 0; i < count; i++) {
 		uint32_t slot = (uint32_t)i * scene->gpu->schedulers + scheduler;
+		int x = margin + i / rows * width;
 
 		if (slot < warp_slot_count(scene->gpu))
-			draw_warp(scene, pane_part(pane, i / rows * width, i % rows, MAX(width - gap, 1), 1), slot);
+			draw_warp(scene, pane_part(pane, x, i % rows, MAX(width - gap, 1), 1), slot);
+		if (width > 1 && scene_is_selected(scene, SELECT_WARP, scene->selection.sm, slot))
+			pane_put(pane, x - 1, i % rows, ROLE_ACCENT, L'▸');
 	}
-	if (slots > count && pane.width >= 13)
-		pane_print(pane, 0, rows, ROLE_DIM, "%s free", format_plural(free_slots, "slot").text);
+	if (slots > count && room >= 13)
+		pane_print(pane, margin, rows, ROLE_DIM, "%s free", format_plural(free_slots, "slot").text);
 }
 
 static void draw_pick(struct pane row, const struct scheduler_info *info)
@@ -173,8 +183,9 @@ static struct pane take_labelled_row(struct pane *pane, const char *label)
 	return row;
 }
 
-static void draw_column(const struct scene *scene, struct pane pane, uint32_t scheduler)
+static void draw_column(const struct scene *scene, struct pane column, uint32_t scheduler)
 {
+	struct pane pane = pane_inset(column, margin_of(column), 0);
 	struct scheduler_info info = sim_scheduler(scene->sim, scene->selection.sm, scheduler);
 	int spare = pane.height - schedulers_warp_rows(scene);
 
@@ -187,7 +198,7 @@ static void draw_column(const struct scene *scene, struct pane pane, uint32_t sc
 	}
 	if (spare >= 2 || (spare < 1 && pane.height > rows_for(pane.height - spare + 1, 2)))
 		draw_pick(pane_take_bottom(&pane, 1), &info);
-	draw_warps(scene, pane, scheduler);
+	draw_warps(scene, pane_take_top(&column, pane.height), scheduler);
 }
 
 void schedulers_draw(const struct scene *scene, struct pane pane)
@@ -199,18 +210,19 @@ void schedulers_draw(const struct scene *scene, struct pane pane)
 		int left = (pane.width - 1) * i / count;
 		struct pane column = pane_part(pane, left + 1, 0, width, pane.height - 1);
 		bool selected = scene_is_selected(scene, SELECT_SCHEDULER, scene->selection.sm, (uint32_t)i);
-		int margin = column.width >= 12;
+		int margin = margin_of(column);
 
 		pane_fill(pane_part(pane, left, 1, 1, pane.height - 2), ROLE_BORDER, L'│');
 		pane_put(pane, left, 0, ROLE_BORDER, i ? L'┬' : L'├');
 		pane_put(pane, left, pane.height - 1, ROLE_BORDER, i ? L'┴' : L'└');
 		scene_mark(scene, column, SELECT_SCHEDULER, scene->selection.sm, (uint32_t)i);
-		pane_print(pane_take_top(&column, 1), margin, 0, selected ? ROLE_SELECTED : ROLE_TITLE, " %s%d ",
+		pane_print(pane_take_top(&column, 1), margin, 0, selected ? ROLE_SELECTED : ROLE_TITLE, "%s%s%d ",
+		           selected ? "▸" : " ",
 		           column.width >= 15  ? "Scheduler "
 		           : column.width >= 9 ? "Sched "
 		                               : "S",
 		           i);
-		draw_column(scene, pane_inset(column, margin, 0), (uint32_t)i);
+		draw_column(scene, column, (uint32_t)i);
 	}
 	pane_put(pane, pane.width - 1, 0, ROLE_BORDER, L'┤');
 }

@@ -135,8 +135,8 @@ static void draw_warp_row(const struct window *window, struct pane row, uint32_t
 	scene_mark(scene, row, SELECT_WARP, scene->selection.sm, slot);
 
 	struct pane gutter = pane_take_left(&row, window->gutter), track = pane_take_left(&row, window->width);
+	struct pane indent = pane_take_left(&gutter, gutter.width - 4);
 
-	pane_take_left(&gutter, gutter.width - 4);
 	if (warp.phase == WARP_ABSENT)
 		pane_put(gutter, 0, 0, ROLE_FAINT, L'·');
 	else
@@ -156,8 +156,7 @@ static void draw_warp_row(const struct window *window, struct pane row, uint32_t
 	}
 	if (selected) {
 		pane_restyle(pane_part(gutter, 0, 0, 3, 1), ROLE_SELECTED);
-		pane_put(pane_part(row, -window->width - window->gutter, 0, window->gutter - 4, 1), 3, 0, ROLE_ACCENT,
-		         L'▸');
+		pane_put(indent, indent.width - 1, 0, ROLE_ACCENT, L'▸');
 		draw_link(window, track, &warp);
 	}
 	mark_cycles(window, track, SELECT_WARP, slot);
