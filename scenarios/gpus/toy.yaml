@@ -70,6 +70,7 @@ figures:
       memory.queue_depth: 16
       memory.queue_interval: 0
       memory.unit_interval: 0
+      memory.wavefront_interval: 1
       memory.atomic_interval: 0
       block_policy: most_room
       kernel_policy: leftover

@@ -104,6 +104,7 @@ static const struct gpu_field table[] = {
 	PLAIN(memory.queue_depth, COUNT, 1, GPU_MAX_QUEUE_DEPTH, "instructions in each of a scheduler's memory queues"),
 	PLAIN(memory.queue_interval, CYCLES, 0, 1024, "cycles between instructions leaving such a queue"),
 	PLAIN(memory.unit_interval, CYCLES, 0, 1024, "cycles between instructions in the SM's load/store unit"),
+	PLAIN(memory.wavefront_interval, CYCLES, 1, 1024, "cycles that L1 takes for each 128-byte wavefront"),
 	PLAIN(memory.atomic_interval, CYCLES, 0, 1024, "cycles between atomics on one address"),
 
 	CHOICE(block_policy, block_policies, "which SM gets the next block"),

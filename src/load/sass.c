@@ -16,7 +16,7 @@ enum { MAX_WARNINGS = 20 };
 
 static const char UNKNOWN_NOTE[] = "unknown opcode, run as integer arithmetic";
 
-enum figure { RUNS, LANES, TAKEN, SECTORS, WAVEFRONTS, WAYS, L1, L2, OVERFETCH, FIGURE_COUNT };
+enum figure { RUNS, STALL, LANES, TAKEN, SECTORS, WAVEFRONTS, WAYS, L1, L2, OVERFETCH, FIGURE_COUNT };
 
 static const struct {
 	const char *key;
@@ -24,6 +24,7 @@ static const struct {
 	bool percent;
 } figures[FIGURE_COUNT] = {
 	[RUNS] = {"runs", 1e14, false},
+	[STALL] = {"stall", 15, false},
 	[LANES] = {"lanes", WARP_LANES, false},
 	[TAKEN] = {"taken", 100, true},
 	[SECTORS] = {"sectors", 8192, false},
@@ -47,7 +48,8 @@ struct compiler {
 	struct register_names names;
 	struct place place; /* of the current line's start */
 	const char *line;
-	uint64_t runs;
+	uint64_t runs; /* this and the stall hold until a line gives another */
+	uint32_t stall;
 	struct text unknown; /* opcodes already warned of, each between spaces */
 	size_t unknown_count;
 	struct text *warnings;
@@ -126,10 +128,10 @@ static bool read_figures(struct compiler *compiler, const char *text, double val
 
 		end += *end == '%';
 		if (!sound || !strchr(" \t", *end) || values[i] > figures[i].most ||
-		    (i == RUNS && fmod(values[i], 1) != 0))
+		    (i <= STALL && fmod(values[i], 1) != 0))
 			return diagnose(compiler->problem, place_of(compiler, text),
 			                "%s should be a %s from 0 to %.0f%s, with no digit grouping", figures[i].key,
-			                i == RUNS ? "whole number" : "number", figures[i].most,
+			                i <= STALL ? "whole number" : "number", figures[i].most,
 			                figures[i].percent ? "%" : "");
 		text = end;
 	}
@@ -189,7 +191,9 @@ static void add_instruction(struct compiler *compiler, const char *text, const s
 	struct line_place *place = &compiler->places[program->length];
 
 	compiler->runs = values[RUNS] >= 0 ? (uint64_t)values[RUNS] : compiler->runs;
+	compiler->stall = values[STALL] >= 0 ? (uint32_t)values[STALL] : compiler->stall;
 	*instruction = (struct instruction){.branch.executed = compiler->runs,
+	                                    .stall = compiler->stall,
 	                                    .lanes = values[LANES] < 0 ? 0 : (uint32_t)MAX(round(values[LANES]), 1),
 	                                    .mnemonic = alloc_string(parts->opcode),
 	                                    .text = alloc_string(text),

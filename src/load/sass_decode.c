@@ -10,6 +10,7 @@
 
 enum {
 	MAX_OPERANDS = 16,
+	GUARD_REACH = 12,           /* instructions; a predicate from further back is ready anyway */
 	ASSUMED_SLEEP = 100,        /* cycles, when the time is in a register */
 	USUAL_MATRIX = 16 * 8 * 16, /* products of halves in the scenario language's `mma` */
 	WARPGROUP_WARPS = 4,
@@ -204,6 +205,21 @@ static uint32_t result_width(const struct sass_parts *parts)
 	return opcode->op == OP_MATH ? 1U + sass_has_suffix(parts, "64") : MAX(sass_access_bytes(parts) / 4, 1);
 }
 
+/* Marks the instruction, among the last few, that wrote one of the predicates read so far. */
+static void mark_guard_source(struct program *program, const struct instruction *guarded)
+{
+	for (uint32_t back = 1; back <= MIN(program->length, GUARD_REACH); back++) {
+		struct instruction *earlier = &program->code[program->length - back];
+
+		for (size_t i = 0; i < NAME_SET_WORDS; i++) {
+			if (earlier->writes.words[i] & guarded->reads.words[i]) {
+				earlier->feeds_guard = true;
+				return;
+			}
+		}
+	}
+}
+
 static void decode_operands(struct decoder *decoder, struct instruction *instruction)
 {
 	const struct sass_parts *parts = decoder->parts;
@@ -221,6 +237,7 @@ static void decode_operands(struct decoder *decoder, struct instruction *instruc
 	if (parts->guard)
 		add_operand(decoder, (struct operand){parts->guard, parts->guard + strcspn(parts->guard, " \t")}, 1,
 		            &instruction->reads);
+	mark_guard_source(decoder->program, instruction);
 	for (size_t i = 0; i < decoder->count; i++) {
 		bool wide = i < results || moves_data || parts->known->traits & TRAIT_DOUBLE;
 

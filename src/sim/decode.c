@@ -7,6 +7,12 @@
 #include "warpstep/base/arith.h"
 #include "warpstep/sim/replay.h"
 
+/* Cycles, as in the control bits that nvcc 13.0 gives code for sm_75 and sm_90. */
+enum { GUARD_LATENCY = 13, BRANCH_STALL = 5, LONGEST_STALL = 15 };
+
+/* Profiled kernels that are bound by a shared FP64 unit level off at this share of its peak. */
+enum { SHARED_FP64_PCT = 85 };
+
 static uint64_t fold(const struct name_set *set)
 {
 	uint64_t folded = 0;
@@ -60,10 +66,32 @@ static void decode_unit(const struct gpu *gpu, const struct instruction *instruc
 }
 
 /* Integer multiplies run on the FMA pipe. Only where FP32 has a second one do the two not compete. */
-static void share_fma_pipe(const struct gpu *gpu, struct step *step)
+static void adapt_units(const struct gpu *gpu, struct step *step)
 {
 	if (step->port == MATH_IMAD && gpu->throughput[MATH_FP32] == gpu->throughput[MATH_IMAD])
 		step->port = MATH_FP32;
+	if (step->op == OP_MATH && step->port == PORT_TEX_QUEUE)
+		step->interval = (uint32_t)MIN((uint64_t)step->interval * 100 / SHARED_FP64_PCT, UINT32_MAX);
+	if (step->source->feeds_guard)
+		step->latency = MAX(step->latency, GUARD_LATENCY);
+}
+
+/* The source page does not show the compiler's stall counts, so the regular ones are put back. */
+static void adapt_to_machine_code(const struct gpu *gpu, struct step *steps, uint32_t length)
+{
+	for (uint32_t pc = 0; pc < length; pc++)
+		adapt_units(gpu, &steps[pc]);
+	for (struct step *step = steps; step < steps + length; step++) {
+		const uint32_t interval = step->interval >> FINE_BITS;
+
+		if (step->source->stall > 1)
+			step->stall = (uint8_t)step->source->stall;
+		else if (step->op == OP_BRANCH)
+			step->stall = BRANCH_STALL;
+		else if (step->port < MATH_PIPE_COUNT && step->port != MATH_SFU && step->port == step[1].port &&
+		         interval > 1)
+			step->stall = (uint8_t)MIN(interval, LONGEST_STALL);
+	}
 }
 
 static double machine_length(const struct program *program)
@@ -141,16 +169,16 @@ void plan_decode(struct plan *plan, uint32_t kernel)
 			.many_names = program->name_count > 64,
 		};
 		decode_unit(&plan->gpu, instruction, &steps[pc]);
-		if (program->machine_code)
-			share_fma_pipe(&plan->gpu, &steps[pc]);
 		if (op == OP_IF || op == OP_ELSE || op == OP_REPEAT || op == OP_WORK)
 			openers[instruction->depth + 1] = (uint16_t)(first + pc);
 		producers += steps[pc].writes != 0;
 	}
 	steps[program->length] =
 		(struct step){.op = STEP_END, .port = PORT_NONE, .opener = NO_STEP, .reads = UINT64_MAX};
-	if (program->machine_code)
+	if (program->machine_code) {
+		adapt_to_machine_code(&plan->gpu, steps, program->length);
 		plan->frames = MAX(plan->frames, replay_frames(program));
+	}
 	assign_shares(program, &plan->shares[first]);
 	for (uint32_t pc = 0; pc < program->length; pc++)
 		if (steps[pc].frame != NO_FRAME)

@@ -29,12 +29,15 @@ static void execute_fence(struct sim *sim, struct seat seat)
 	warp_hold(sim, seat, CAUSE_ACCESSES, WARP_MEMBAR, done + sim->plan->gpu.latency.l2);
 }
 
-static void resolve_branch(struct sim *sim, struct seat seat, bool jumped)
+static void resolve_branch(struct sim *sim, struct seat seat, const struct step *step, bool jumped)
 {
-	uint32_t latency = sim->plan->gpu.latency.branch;
+	uint32_t latency = jumped ? sim->plan->gpu.latency.branch : 0;
 
-	if (jumped && latency > 0)
-		warp_hold(sim, seat, CAUSE_BRANCH, WARP_BRANCH_RESOLVING, sim->gpu->cycle + 1 + latency);
+	if (step_of(sim, seat.warp)->op == STEP_END && step->stall)
+		return; /* an EXIT */
+	if (latency > 0 || step->stall)
+		warp_hold(sim, seat, CAUSE_BRANCH, latency ? WARP_BRANCH_RESOLVING : WARP_WAIT,
+		          sim->gpu->cycle + MAX(step->stall, 1U) + latency);
 }
 
 static void execute_copy_group(struct sim *sim, struct seat seat, const struct instruction *instruction)
@@ -55,10 +58,10 @@ static void execute_control(struct sim *sim, struct seat seat, const struct step
 {
 	switch (step->op) {
 	case OP_IF:
-		resolve_branch(sim, seat, flow_if(sim, seat));
+		resolve_branch(sim, seat, step, flow_if(sim, seat));
 		break;
 	case OP_BRANCH:
-		resolve_branch(sim, seat, replay_branch(sim, seat));
+		resolve_branch(sim, seat, step, replay_branch(sim, seat));
 		break;
 	case OP_EXIT:
 		flow_exit(sim, seat);
@@ -99,4 +102,6 @@ void execute(struct sim *sim, struct seat seat)
 			warp_expect(sim, warp, now, now + step->latency, LEVEL_NONE);
 		warp->step++;
 	}
+	if (step->stall && step->op <= OP_ATOMIC_SHARED)
+		warp_hold(sim, seat, CAUSE_BRANCH, WARP_WAIT, now + step->stall);
 }

@@ -7,6 +7,9 @@
 /* The load/store unit moves one 128-byte wavefront a cycle; each replay adds two to the latency (Jia et al. 2019). */
 enum { WAVEFRONT_BYTES = 128, REPLAY_LATENCY = 2 };
 
+/* Cycles of packets that wait for an SM's link to L2 before its load/store unit stops. Assumed. */
+enum { LINK_BACKLOG = 256 };
+
 /* What an access meets on its way, in cycles from its issue. */
 struct journey {
 	uint64_t accepted; /* until it can leave its scheduler's queue */
@@ -35,7 +38,8 @@ static uint32_t bytes_moved(struct seat seat, const struct instruction *instruct
 
 static uint64_t book_unit(struct sim *sim, struct seat seat, uint32_t wavefronts)
 {
-	uint32_t cycles = MAX(sim->plan->gpu.memory.unit_interval, wavefronts > 1 ? wavefronts : 0);
+	const struct gpu_memory *memory = &sim->plan->gpu.memory;
+	uint32_t cycles = MAX(memory->unit_interval, wavefronts > 1 ? wavefronts * memory->wavefront_interval : 0);
 
 	return book(&sim->sms[seat.scheduler->sm].unit_free, to_fine(cycles), sim->gpu->cycle);
 }
@@ -66,57 +70,91 @@ static uint32_t channel_of(const struct sim *sim, struct seat seat, uint32_t str
 	return stride ? (uint32_t)(warp * stride / memory->channel_bytes % memory->dram_channels) : SIM_NONE;
 }
 
+/* What one warp's global access asks for. */
+struct request {
+	uint32_t sectors, wavefronts;
+	bool write;
+	uint64_t random;
+};
+
+/*
+ * Past `room` cycles of waiting further on, the access stays in the load/store unit, where it holds up whatever comes
+ * after it, shared memory included.
+ */
+static void queue_behind(struct sim *sim, struct seat seat, uint64_t wait, uint64_t room, struct journey *journey)
+{
+	uint64_t *unit_free = &sim->sms[seat.scheduler->sm].unit_free;
+
+	journey->queued = MAX(journey->queued, wait);
+	if (wait <= journey->accepted + room)
+		return;
+	journey->accepted = wait - room;
+	*unit_free = MAX(*unit_free, to_fine(sim->gpu->cycle + journey->accepted));
+}
+
+/* Outwards, the link carries a packet for each 128-byte line that is asked for and each sector that is written. */
+static void cross_link(struct sim *sim, struct seat seat, const struct request *request, struct journey *journey)
+{
+	const struct plan *plan = sim->plan;
+	struct sm *sm = &sim->sms[seat.scheduler->sm];
+	const uint64_t now = sim->gpu->cycle, data = request->sectors * plan->link_sector;
+	const uint32_t packets = request->wavefronts + (request->write ? request->sectors : 0);
+	const uint64_t sending = plan->link_sector ? to_fine(packets) * plan->gpu.memory.wavefront_interval : 0;
+	const uint64_t out = book(&sm->link_out_free, MAX(sending, request->write ? data : 0), now);
+
+	queue_behind(sim, seat, out, MIN(plan->gpu.memory.backlog, LINK_BACKLOG), journey);
+	if (!request->write)
+		queue_behind(sim, seat, book(&sm->link_in_free, data, now), plan->gpu.memory.backlog, journey);
+}
+
 /* Follows an access that missed L1. */
-static void travel_on(struct sim *sim, struct seat seat, uint32_t sectors, uint64_t random, struct journey *journey)
+static void travel_on(struct sim *sim, struct seat seat, const struct request *request, struct journey *journey)
 {
 	const struct plan *plan = sim->plan;
 	const struct step *step = step_of(sim, seat.warp);
 	const struct access *access = &step->source->access;
-	struct sm *sm = &sim->sms[seat.scheduler->sm];
-	bool write = step->op != OP_LOAD_GLOBAL, contended = step->op == OP_ATOMIC_GLOBAL && access->ways_x100;
-	uint64_t now = sim->gpu->cycle, further = 0;
-	uint64_t link = book(write ? &sm->link_out_free : &sm->link_in_free, sectors * plan->link_sector, now);
-	uint64_t l2 = book(&sim->gpu->l2_free, sectors * plan->l2_sector, now);
+	const uint64_t now = sim->gpu->cycle, l2 = book(&sim->gpu->l2_free, request->sectors * plan->l2_sector, now);
+	uint64_t further = 0;
 
-	sim->gpu->l2_bytes += sectors * SECTOR_BYTES;
+	cross_link(sim, seat, request, journey);
+	sim->gpu->l2_bytes += request->sectors * SECTOR_BYTES;
 	journey->level = LEVEL_L2;
 	journey->latency = plan->gpu.latency.l2;
-	if (contended) {
+	if (step->op == OP_ATOMIC_GLOBAL && access->ways_x100) {
 		further = book(&sim->gpu->atomic_free,
 		               to_fine(plan->gpu.memory.atomic_interval) * access->ways_x100 / 100, now);
-	} else if (!draw_hit(access->l2_hit, random >> 32)) {
-		sectors = access->overfetch
-		                  ? draw_hundredths(sectors * (RATE_ONE + access->overfetch) / 100, random >> 48)
-		                  : sectors;
-		further = dram_transfer(sim,
-		                        (struct dram_request){sectors, write, channel_of(sim, seat, access->stride)});
+	} else if (!draw_hit(access->l2_hit, request->random >> 32)) {
+		const uint32_t extra = access->overfetch ? draw_hundredths(request->sectors * access->overfetch / 100,
+		                                                           request->random >> 48)
+		                                         : 0;
+
+		further = dram_transfer(sim, (struct dram_request){request->sectors + extra, request->write,
+		                                                   channel_of(sim, seat, access->stride)});
 		journey->level = LEVEL_DRAM;
-		journey->latency = dram_latency(sim, hash_mix(random, 0));
+		journey->latency = dram_latency(sim, hash_mix(request->random, 0));
 	}
-	journey->queued = MAX(MAX(link, l2), further);
-	if (journey->queued > journey->accepted + plan->gpu.memory.backlog)
-		journey->accepted = journey->queued - plan->gpu.memory.backlog;
+	queue_behind(sim, seat, MAX(l2, further), plan->gpu.memory.backlog, journey);
 }
 
 static struct journey global_journey(struct sim *sim, struct seat seat, const struct step *step)
 {
 	const struct access *access = &step->source->access;
-	uint64_t random = flow_random(sim, seat);
-	uint32_t sectors = access->sectors_x100 ? draw_hundredths(access->sectors_x100, random)
-	                                        : (uint32_t)divide_up(bytes_moved(seat, step->source), SECTOR_BYTES);
-	uint32_t wavefronts = (uint32_t)MAX(divide_up(sectors * SECTOR_BYTES, WAVEFRONT_BYTES), 1);
+	struct request request = {.write = step->op != OP_LOAD_GLOBAL, .random = flow_random(sim, seat)};
 
+	request.sectors = access->sectors_x100 ? draw_hundredths(access->sectors_x100, request.random)
+	                                       : (uint32_t)divide_up(bytes_moved(seat, step->source), SECTOR_BYTES);
+	request.wavefronts = (uint32_t)MAX(divide_up(request.sectors * SECTOR_BYTES, WAVEFRONT_BYTES), 1);
 	if (access->wavefronts_x100)
-		wavefronts = MAX(wavefronts, draw_hundredths(access->wavefronts_x100, random));
+		request.wavefronts = MAX(request.wavefronts, draw_hundredths(access->wavefronts_x100, request.random));
 	struct journey journey = {
-		.accepted = book_unit(sim, seat, wavefronts),
+		.accepted = book_unit(sim, seat, request.wavefronts),
 		.latency = sim->plan->gpu.latency.l1,
 		.level = LEVEL_L1,
 	};
 
-	if (step->op != OP_LOAD_GLOBAL || !draw_hit(access->l1_hit, random >> 16))
-		travel_on(sim, seat, sectors, random, &journey);
-	journey.latency += (wavefronts - 1) * REPLAY_LATENCY;
+	if (step->op == OP_ATOMIC_GLOBAL || !draw_hit(access->l1_hit, request.random >> 16))
+		travel_on(sim, seat, &request, &journey);
+	journey.latency += (request.wavefronts - 1) * REPLAY_LATENCY;
 	return journey;
 }
 

@@ -84,6 +84,7 @@ struct gpu_memory {
 	uint32_t queue_depth;         /* instructions in each of a scheduler's memory queues; at least 1 */
 	uint32_t queue_interval;      /* cycles between instructions leaving one scheduler's queue */
 	uint32_t unit_interval;       /* cycles between instructions in the SM's load/store unit */
+	uint32_t wavefront_interval;  /* cycles that L1 takes for each 128-byte wavefront; at least 1 */
 	uint32_t atomic_interval;     /* cycles between atomics on one address */
 };
 

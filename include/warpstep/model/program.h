@@ -123,6 +123,8 @@ struct instruction {
 	enum variant variant;
 	enum math_pipe pipe;
 	uint32_t work_pct; /* time on the pipe, against its usual instruction's; 0: the same */
+	uint32_t stall;    /* machine code: cycles until the warp's next instruction, up to 15; 0: the usual */
+	bool feeds_guard;  /* machine code: its predicate decides soon after whether another instruction runs */
 	struct name_set reads, writes;
 	uint32_t target;
 	uint32_t depth; /* enclosing repeat, if and work; an opener, its else and its end share one depth */

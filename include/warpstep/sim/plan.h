@@ -28,6 +28,7 @@ struct step {
 	uint8_t port;                     /* enum port */
 	uint8_t result_state;             /* enum warp_state of a warp that waits for its result */
 	uint8_t frame;                    /* which of the warp's frames a loop or an if uses */
+	uint8_t stall;                    /* machine code: cycles until the warp may issue again; 0: the next */
 	bool takes_slot;
 	bool many_names;
 	bool may_end; /* a warp that is held here might reach the end without issuing again */

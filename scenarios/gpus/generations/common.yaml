@@ -10,7 +10,8 @@ figures:
       latency.branch: 6
       memory.turnaround: 8%
       memory.channel_bytes: 256
-      memory.backlog: 1000
+      memory.backlog: 3000
+      memory.wavefront_interval: 1
       memory.atomic_interval: 2
       overhead.launch: 2000
       overhead.dispatch: 1

@@ -21,3 +21,8 @@ figures:
     hardware:
       fp64_shared: true
       latency.dram_spread: 44
+  - source: fitted to Nsight Compute reports from a T4 and a GTX 1660 SUPER
+    hardware:
+      memory.wavefront_interval: 2
+      memory.atomic_interval: 3
+      overhead.block_swap: 100

@@ -106,7 +106,7 @@ void draft_apply_flags(struct draft *draft)
 
 static void write_scalar(struct text *yaml, const char *value)
 {
-	static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.+- ()";
+	static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.+- ()/";
 	size_t length = strlen(value);
 
 	if (length && strspn(value, plain) == length && !strchr(" -", value[0]) && value[length - 1] != ' ') {

@@ -3,6 +3,7 @@
  * launch, so all lines of a kind get one rate: the rate that reproduces the traffic measured at L2 and at DRAM.
  */
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "warpstep/base/arith.h"
@@ -76,14 +77,15 @@ static double reaching_l2(const struct traffic *traffic)
 	return sectors;
 }
 
-/* Bulk copies get the sectors at L2 that nothing else explains; without any, the ordinary loads' hit rate takes them.
+/* Bulk copies get the sectors at L2 that nothing else explains; without any, the ordinary accesses' hit rate takes
+ * them. A store hits when L1 merges it with another.
  */
-static void match_l2_traffic(struct traffic *traffic, double measured, bool cached)
+static void match_l2_traffic(struct traffic *traffic, double measured)
 {
 	if (measured >= 0 && traffic->runs[STREAM_BULK] > 0) {
 		traffic->sectors[STREAM_BULK] = 0;
 		traffic->sectors[STREAM_BULK] = MAX(measured - reaching_l2(traffic), 0);
-	} else if (measured >= 0 && cached) {
+	} else if (measured >= 0) {
 		traffic->l1_hit[STREAM_GLOBAL] = 1;
 		traffic->l1_hit[STREAM_GLOBAL] -=
 			share(measured - reaching_l2(traffic), traffic->sectors[STREAM_GLOBAL]);
@@ -124,8 +126,8 @@ static struct memory_use measure_memory(struct draft *draft, const struct launch
 	                                      draft_value(draft, METRIC_TEXTURE_SECTORS, 100));
 	const double reads = draft_value(draft, METRIC_L2_READS, -1);
 
-	match_l2_traffic(loads, reads < 0 ? -1 : reads + atomics, true);
-	match_l2_traffic(&use.stores, draft_value(draft, METRIC_L2_WRITES, -1), false);
+	match_l2_traffic(loads, reads < 0 ? -1 : reads + atomics);
+	match_l2_traffic(&use.stores, draft_value(draft, METRIC_L2_WRITES, -1));
 	match_dram_traffic(draft, loads, METRIC_DRAM_READ_BYTES);
 	match_dram_traffic(draft, &use.stores, METRIC_DRAM_WRITE_BYTES);
 	if (!launch_find(draft->launch, METRIC_DRAM_READ_BYTES) && reaching_l2(loads) + reaching_l2(&use.stores) > 0)
@@ -151,7 +153,7 @@ static void write_global(struct text *notes, const struct placed_line *placed, c
 	if (op == OP_ATOMIC_GLOBAL &&
 	    threads_on(placed) * sass_access_bytes(&placed->parts) > sectors * runs * SECTOR_BYTES)
 		text_append(notes, " ways=%.4g", MIN(threads_on(placed) / (sectors * runs), WARP_LANES));
-	if (op == OP_LOAD_GLOBAL)
+	if (op == OP_LOAD_GLOBAL || (op == OP_STORE_GLOBAL && traffic->l1_hit[stream] > 0))
 		text_append(notes, " l1=%.2f%%", 100 * traffic->l1_hit[stream]);
 	text_append(notes, " l2=%.2f%%", 100 * MAX(1 - traffic->to_dram, 0));
 	if (traffic->to_dram > 1.005)
@@ -194,6 +196,20 @@ static void write_instruction(struct text *text, const struct placed_line *place
 		text_append(text, "0x%04x", target->offset);
 }
 
+/* nvcc -G gives every instruction the longest stall count. Only its code is full of moves from a register to itself. */
+static bool is_debug_build(const struct launch_code *code)
+{
+	size_t idle_moves = 0;
+
+	for (size_t i = 0; i < code->length; i++) {
+		char to[8], from[8];
+
+		idle_moves += sscanf(code->lines[i].line->text, "MOV R%7[0-9], R%7[0-9]", to, from) == 2 &&
+		              strcmp(to, from) == 0;
+	}
+	return idle_moves > 1 && idle_moves * 20 > code->length;
+}
+
 static void write_lines(struct text *sass, const struct launch_code *code, const struct memory_use *use)
 {
 	struct text text = {0}, notes = {0};
@@ -207,7 +223,10 @@ static void write_lines(struct text *sass, const struct launch_code *code, const
 		write_instruction(&text, placed, code);
 		if (i == 0 || runs != placed[-1].line->totals[CODE_RUNS])
 			text_append(&notes, " runs=%.0f", runs);
-		if (runs > 0)
+		if (i == 0 && is_debug_build(code))
+			text_append(&notes,
+			            " stall=15  # assumed from here on: the code looks like a debug build (-G)");
+		else if (runs > 0)
 			write_figures(&notes, placed, use);
 		text_append(sass, "      %04x  ", placed->offset);
 		append_printable(sass, text_string(&text));

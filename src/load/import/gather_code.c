@@ -191,7 +191,7 @@ struct launch_code gather_code(struct draft *draft, const struct listing *const 
 		segments[i] = survey(listings[i]);
 	const size_t own = find_own(draft, segments, count, total);
 
-	if (own == count && listings[0]->length) {
+	if (own == count && segments[0].runs > 0) {
 		draft_fail(draft, listings[0]->place,
 		           "this is the code of %s, but the launch is of %s; export both "
 		           "pages of one launch",

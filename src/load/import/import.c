@@ -9,6 +9,8 @@
 #include "warpstep/load/import/draft.h"
 #include "warpstep/load/import/ncu.h"
 
+enum { RECOGNISED_WITHIN = 4 << 20 }; /* bytes, so that a huge file of something else is refused quickly */
+
 /* What all the files say of the chosen launch. */
 struct gathered {
 	struct profile *profiles; /* two for each file, as a report is exported twice */
@@ -67,12 +69,12 @@ bool import_recognises(const struct text *content)
 
 	if (ncu_is_report(content))
 		return true;
-	if (has_kernels_key(after_bom(content)))
-		return false;
-	bool recognised =
-		!read_text(after_bom(content), &profile, &problem) || profile.launch_count || profile.listing_count;
+	char *start = alloc_substring(after_bom(content), strnlen(after_bom(content), RECOGNISED_WITHIN));
+	bool recognised = !has_kernels_key(start) &&
+	                  (!read_text(start, &profile, &problem) || profile.launch_count || profile.listing_count);
 
 	profile_free(&profile);
+	free(start);
 	return recognised;
 }
 
