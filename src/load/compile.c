@@ -144,7 +144,8 @@ static bool add_line(struct compiler *compiler, const char *line, const char *en
 	if (end - line > MAX_LINE_BYTES)
 		return refuse(compiler, line, "a line of a program is limited to 1,000 bytes");
 	while (comment < end && *comment != '#' && strncmp(comment, "//", 2) != 0)
-		comment++;
+if (strncmp(comment++, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)) == 0)
+return refuse(compiler, comment - 1, NO_BREAK_SPACE_ADVICE);
 	for (const char *at = line + strspn(line, " \t;"); at < comment; at += strspn(at, " \t;")) {
 		const char *semicolon = memchr(at, ';', (size_t)(comment - at)),
 			   *stop = semicolon ? semicolon : comment;

@@ -91,7 +91,7 @@ static size_t space_length(const char *at)
 {
 	if (*at && strchr(" \t\r\n", *at))
 		return 1;
-	return strncmp(at, "\u00a0", 2) == 0 ? 2 : strncmp(at, "\u202f", 3) == 0 ? 3 : 0;
+	return strncmp(at, NO_BREAK_SPACE, 2) == 0 ? 2 : strncmp(at, "\u202f", 3) == 0 ? 3 : 0;
 }
 
 char *value_line(const char *text)

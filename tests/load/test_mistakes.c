@@ -47,7 +47,11 @@ TEST(broken_yaml)
 		{"gpu: toy\n---\ngpu: a100", "f:3:1: a second YAML document"},
 		{"kernels: *all", "f:1:10: *all has no &all above it"},
 		{"kernels: &k [*k]", "f:1:14: *k is used inside its own anchor"},
-		{"<<: 3", "f:1:1: '<<' takes the alias of a map"},
+		{"```yaml\ngpu: toy\n```", "f:1:1: this is a Markdown fence"},
+{"gpu:\u00a0toy\nseed: 1", "f:1:5: this line has a no-break space"},
+{"hardware:\n\u00a0\u00a0sms: 1", "f:2:1: this line has a no-break space"},
+{PROGRAM "ldg\u00a0v", "f:3:10: this line has a no-break space"},
+{"<<: 3", "f:1:1: '<<' takes the alias of a map"},
 	};
 
 	expect_refusals(mistakes, ARRAY_LENGTH(mistakes));
@@ -183,7 +187,7 @@ TEST(input_past_a_limit_is_refused)
 		{"gpu: ", "[", "", 100000, "f:1:37: lists and maps are nested past the limit of 32"},
 		{"title: ", "0123456789abcdef", "", SOURCE_MAX_BYTES / 16, "f: a scenario is limited to 16 MiB"},
 		{"kernels: [", "{},", "]", SCENARIO_MAX_KERNELS + 1, "kernels is limited to 256 entries"},
-		{"", "key#: 1\n", "", 600, "a map is limited to 512 keys"},
+		{"", "key#: 1\n", "", 600, "a map is limited to 256 keys"},
 		{PROGRAM, "bar" NEXT, "", PROGRAM_MAX_LENGTH + 1,
 	         "f:30003:7: a program is limited to 30,000 instructions"},
 		{PROGRAM, "mov r#" NEXT, "", PROGRAM_MAX_NAMES + 1, "a program is limited to 384 names"},

@@ -8,6 +8,8 @@
 #include "warpstep/base/diagnostic.h"
 #include "warpstep/base/text.h"
 
+enum { NODE_MAX_ENTRIES = 256 }; /* of a map */
+
 enum node_kind { NODE_SCALAR, NODE_LIST, NODE_MAP };
 
 struct cyaml_schema_value;

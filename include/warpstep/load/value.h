@@ -9,6 +9,10 @@
 #include "warpstep/base/text.h"
 #include "warpstep/model/gpu.h"
 
+/* It comes with text copied from a web page, and looks like any other. */
+#define NO_BREAK_SPACE "\u00a0"
+#define NO_BREAK_SPACE_ADVICE "this line has a no-break space (U+00A0); replace it with a plain one"
+
 struct value {
 	const char *key;  /* for messages */
 	const char *text; /* NULL: absent, so each reader succeeds and leaves its result alone */
