@@ -151,9 +151,9 @@ static bool flatten(struct document *document, struct node *map, struct diagnost
 {
 	enum { MAX_DOTTED_KEY_BYTES = 512 };
 	struct node *entry = map->first;
-size_t count = 0;
+	size_t count = 0;
 
-if (map->kind != NODE_MAP)
+	if (map->kind != NODE_MAP)
 		return diagnose(problem, map->place, "%s needs indented 'key: value' lines under it", name_of(map));
 	map->first = map->last = NULL;
 	for (struct node *next = NULL; entry; entry = next) {
@@ -161,8 +161,9 @@ if (map->kind != NODE_MAP)
 		if (strlen(entry->key) > MAX_DOTTED_KEY_BYTES)
 			return diagnose(problem, entry->key_place, "this key is nested too deeply");
 		if (++count > NODE_MAX_ENTRIES)
-return diagnose(problem, entry->key_place, "%s is limited to %d keys", name_of(map), NODE_MAX_ENTRIES);
-if (entry->kind == NODE_LIST && !join_list(document, entry, problem))
+			return diagnose(problem, entry->key_place, "%s is limited to %d keys", name_of(map),
+			                NODE_MAX_ENTRIES);
+		if (entry->kind == NODE_LIST && !join_list(document, entry, problem))
 			return false;
 		if (entry->kind == NODE_SCALAR) {
 			entry->schema = &bind_text_entry;

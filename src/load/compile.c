@@ -8,14 +8,13 @@
 #include "warpstep/load/statement.h"
 #include "warpstep/load/value.h"
 
-enum { MAX_LINE_BYTES = 1000, MAX_IDLE_STEPS = 65536 };
+enum { MAX_LINE_BYTES = 1000 };
 
 /* A repeat, if or work that has not ended yet. */
 struct scope {
 	uint32_t opener, latest; /* `latest` is its else, once there is one */
 	const char *written;
-	bool may_issue, must_issue;
-	uint64_t idle_steps; /* the most that one pass can step through without using an issue slot */
+	bool issues; /* it holds an instruction that takes an issue slot */
 };
 
 struct compiler {
@@ -64,22 +63,6 @@ static bool add_else(struct compiler *compiler, uint32_t index, const char *writ
 	return true;
 }
 
-/* A loop takes no time itself, so the simulator must be able to get through one that issues nothing. */
-static bool close_repeat(struct compiler *compiler, const struct scope *loop, struct range count)
-{
-	struct scope *outer = &compiler->scopes[compiler->depth];
-
-	if (!loop->may_issue)
-		return refuse(compiler, loop->written, "this 'repeat' has no instruction that takes an issue slot");
-	outer->may_issue = true;
-	outer->must_issue = outer->must_issue || (loop->must_issue && count.low > 0);
-	outer->idle_steps += (loop->idle_steps + 1) * (loop->must_issue ? 1 : count.high);
-	return loop->must_issue || outer->idle_steps <= MAX_IDLE_STEPS ||
-	       refuse(compiler, loop->written,
-	              "this long 'repeat' may issue nothing, as the loop inside it can run 0 times; start that one at "
-	              "1");
-}
-
 static bool close_scope(struct compiler *compiler, uint32_t index, const char *written)
 {
 	if (compiler->depth == 0)
@@ -94,7 +77,9 @@ static bool close_scope(struct compiler *compiler, uint32_t index, const char *w
 		return true;
 	code[index].op = opener->op == OP_WORK ? OP_END_WORK : OP_END_REPEAT;
 	code[index].target = scope->opener;
-	return opener->op == OP_WORK || close_repeat(compiler, scope, opener->count);
+	compiler->scopes[compiler->depth].issues = true;
+	return opener->op == OP_WORK || scope->issues ||
+	       refuse(compiler, scope->written, "this 'repeat' has no instruction that takes an issue slot");
 }
 
 static bool add_statement(struct compiler *compiler, const char *start, const char *end)
@@ -114,10 +99,7 @@ static bool add_statement(struct compiler *compiler, const char *start, const ch
 	*instruction = (struct instruction){.depth = compiler->depth, .comment = alloc_string("")};
 	if (!statement_read(&compiler->statement, instruction))
 		return false;
-	if (instruction_takes_slot(instruction))
-		scope->may_issue = scope->must_issue = true;
-	else
-		scope->idle_steps++;
+	scope->issues = scope->issues || instruction_takes_slot(instruction);
 	if (instruction->op == OP_REPEAT || instruction->op == OP_IF || instruction->op == OP_WORK)
 		return open_scope(compiler, index, start);
 	if (instruction->op == OP_ELSE)
@@ -144,8 +126,8 @@ static bool add_line(struct compiler *compiler, const char *line, const char *en
 	if (end - line > MAX_LINE_BYTES)
 		return refuse(compiler, line, "a line of a program is limited to 1,000 bytes");
 	while (comment < end && *comment != '#' && strncmp(comment, "//", 2) != 0)
-if (strncmp(comment++, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)) == 0)
-return refuse(compiler, comment - 1, NO_BREAK_SPACE_ADVICE);
+		if (strncmp(comment++, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)) == 0)
+			return refuse(compiler, comment - 1, NO_BREAK_SPACE_ADVICE);
 	for (const char *at = line + strspn(line, " \t;"); at < comment; at += strspn(at, " \t;")) {
 		const char *semicolon = memchr(at, ';', (size_t)(comment - at)),
 			   *stop = semicolon ? semicolon : comment;
@@ -175,7 +157,7 @@ static bool compile(struct compiler *compiler, const char *text)
 		return diagnose(compiler->statement.problem, (struct place){0}, "this '%s' has no 'end'",
 		                compiler->program->code[scope->opener].mnemonic);
 	}
-	return compiler->scopes[0].may_issue ||
+	return compiler->scopes[0].issues ||
 	       refuse(compiler, text,
 	              "the program issues nothing; give it an instruction, such as 'ffma x, x' or 'exit'");
 }

@@ -9,7 +9,7 @@
 #include "warpstep/load/node.h"
 #include "warpstep/load/value.h"
 
-enum { MAX_DEPTH = 32, MAX_NODES = 50000,  MAX_ANCHORS = 1024, MAX_KEY_BYTES = 128 };
+enum { MAX_DEPTH = 32, MAX_NODES = 50000, MAX_ANCHORS = 1024, MAX_KEY_BYTES = 128 };
 
 struct anchor {
 	const char *name;
@@ -55,18 +55,21 @@ static bool refuse_syntax(const struct builder *builder, const yaml_parser_t *pa
 {
 	const char *cause = parser->problem ? parser->problem : "cannot be parsed";
 	const struct place place = place_at(builder, parser->problem_mark);
-const char *source = builder->document->source, *line = line_start(source, parser->problem_mark.line);
-/* YAML takes one for text, and trips on it only a line or so later. */
-const char *hard_space = strstr(line_start(source, parser->problem_mark.line - (parser->problem_mark.line > 0)), NO_BREAK_SPACE);
+	const char *source = builder->document->source, *line = line_start(source, parser->problem_mark.line);
+	/* YAML takes one for text, and trips on it only a line or so later. */
+	const char *hard_space =
+		strstr(line_start(source, parser->problem_mark.line - (parser->problem_mark.line > 0)), NO_BREAK_SPACE);
 
-if (parser->error == YAML_READER_ERROR)
+	if (parser->error == YAML_READER_ERROR)
 		return diagnose(builder->problem, place_of_byte(builder, parser->problem_offset),
 		                "%s; save the file as plain UTF-8 text", cause);
 	if (hard_space && hard_space < line + strcspn(line, "\n"))
-return diagnose(builder->problem, place_of_byte(builder, (size_t)(hard_space - source)), NO_BREAK_SPACE_ADVICE);
-if (strncmp(line, "```", 3) == 0)
-return diagnose(builder->problem, place, "this is a Markdown fence; remove the ``` lines around the YAML");
-if (line[strspn(line, " ")] == '\t')
+		return diagnose(builder->problem, place_of_byte(builder, (size_t)(hard_space - source)),
+		                NO_BREAK_SPACE_ADVICE);
+	if (strncmp(line, "```", 3) == 0)
+		return diagnose(builder->problem, place,
+		                "this is a Markdown fence; remove the ``` lines around the YAML");
+	if (line[strspn(line, " ")] == '\t')
 		return diagnose(builder->problem, place, "this line is indented with a tab; YAML needs spaces");
 	if (parser->context && strstr(parser->context, "quoted scalar") && strstr(cause, "unexpected"))
 		return diagnose(builder->problem, place_at(builder, parser->context_mark),
@@ -111,8 +114,8 @@ static bool take_key(struct builder *builder, const struct node *key)
 	if (key->kind != NODE_SCALAR || strlen(key->text) > MAX_KEY_BYTES)
 		return diagnose(builder->problem, key->place, "expected a key: a short word and a colon");
 	if (strstr(key->text, NO_BREAK_SPACE))
-return diagnose(builder->problem, key->place, NO_BREAK_SPACE_ADVICE);
-for (const struct node *entry = builder->open->first; entry; entry = entry->next, entries++)
+		return diagnose(builder->problem, key->place, NO_BREAK_SPACE_ADVICE);
+	for (const struct node *entry = builder->open->first; entry; entry = entry->next, entries++)
 		if (same_word(entry->key, key->text))
 			return diagnose(builder->problem, key->place, "'%s' is already given on line %u; keep one",
 			                key->text, entry->key_place.line);

@@ -3,7 +3,8 @@
 FUZZERS ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_SECONDS ?= 600
 FUZZ_CC ?= clang
-FLAGS_fuzz := -O1 $(SANITIZERS) -fsanitize=fuzzer-no-link
+# Tracing comparisons slows the simulator badly, and words.dict gives the parsers their keywords.
+FLAGS_fuzz := -O1 $(SANITIZERS) -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp
 
 FUZZ_OPTIONS_scenario := -max_len=2000 -dict=tests/fuzz/words.dict tests/fuzz/seeds/scenario
 FUZZ_OPTIONS_lesson := -max_len=2500 -dict=tests/fuzz/words.dict tests/fuzz/seeds/lesson

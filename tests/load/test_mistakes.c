@@ -48,10 +48,10 @@ TEST(broken_yaml)
 		{"kernels: *all", "f:1:10: *all has no &all above it"},
 		{"kernels: &k [*k]", "f:1:14: *k is used inside its own anchor"},
 		{"```yaml\ngpu: toy\n```", "f:1:1: this is a Markdown fence"},
-{"gpu:\u00a0toy\nseed: 1", "f:1:5: this line has a no-break space"},
-{"hardware:\n\u00a0\u00a0sms: 1", "f:2:1: this line has a no-break space"},
-{PROGRAM "ldg\u00a0v", "f:3:10: this line has a no-break space"},
-{"<<: 3", "f:1:1: '<<' takes the alias of a map"},
+		{"gpu:\u00a0toy\nseed: 1", "f:1:5: this line has a no-break space"},
+		{"hardware:\n\u00a0\u00a0sms: 1", "f:2:1: this line has a no-break space"},
+		{PROGRAM "ldg\u00a0v", "f:3:10: this line has a no-break space"},
+		{"<<: 3", "f:1:1: '<<' takes the alias of a map"},
 	};
 
 	expect_refusals(mistakes, ARRAY_LENGTH(mistakes));
@@ -131,7 +131,6 @@ TEST(wrong_programs)
 		{PROGRAM "if warp < 1; work 3; end; end", "'work' cannot be inside an 'if'"},
 		{PROGRAM "repeat 4; ldg v free; end",
 	         "f:3:7: this 'repeat' has no instruction that takes an issue slot"},
-		{PROGRAM "repeat 1000000; repeat 0..1; bar; end; end", "f:3:7: this long 'repeat' may issue nothing"},
 		{PROGRAM "# to do", "the program issues nothing"},
 		{PROGRAM "launch kernal", "f:3:14: no kernel is called 'kernal'; did you mean 'kernel'?"},
 		{KERNEL "program:\n      ldg v\n      stg v",
