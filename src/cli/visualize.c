@@ -24,8 +24,7 @@ static enum exit_status visualize(const struct arguments *arguments)
 		screen_close(screen);
 	} else {
 		fprintf(stderr,
-		        "warpstep: %s.\nWithout one, `warpstep run` prints a report and `warpstep frame` a screen. "
-		        "A scenario is piped in with `warpstep -`.\n",
+		        "warpstep: %s.\nWithout one, `warpstep run` prints a report and `warpstep frame` a screen.\n",
 		        problem.text);
 	}
 	app_free(app);

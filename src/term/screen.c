@@ -98,7 +98,8 @@ struct screen *screen_open(bool stdin_is_used, struct diagnostic *problem)
 
 	screen->keyboard = keyboard;
 	if (!keyboard || !isatty(fileno(keyboard)) || !isatty(STDOUT_FILENO)) {
-		diagnose(problem, (struct place){0}, "the visualizer needs a terminal for its input and output");
+		diagnose(problem, (struct place){0}, "the visualizer needs a terminal for its input and output%s",
+		         !stdin_is_used && isatty(STDOUT_FILENO) ? " (`warpstep -` reads a scenario from a pipe)" : "");
 		screen_close(screen);
 		return NULL;
 	}
@@ -108,7 +109,8 @@ struct screen *screen_open(bool stdin_is_used, struct diagnostic *problem)
 	restore_arm(fileno(keyboard));
 	screen->curses = newterm(NULL, stdout, keyboard);
 	if (!screen->curses || !*capability("cup")) {
-		diagnose(problem, (struct place){0}, "the visualizer cannot draw on this terminal (TERM is %s)",
+		diagnose(problem, (struct place){0},
+		         "the visualizer cannot draw on this terminal (TERM is %s; most work with TERM=xterm-256color)",
 		         type && *type ? type : "not set");
 		restore_disarm();
 		screen_close(screen);
@@ -118,11 +120,20 @@ struct screen *screen_open(bool stdin_is_used, struct diagnostic *problem)
 	return screen;
 }
 
+/* A terminal without an alternate screen keeps the picture, and the shell's prompt goes on its last row. */
+static void leave_curses(const struct screen *screen)
+{
+	move(LINES - 1, 0);
+	clrtoeol();
+	refresh();
+	report_dragging(screen, DRAGGING_OFF);
+	endwin();
+}
+
 void screen_close(struct screen *screen)
 {
 	if (screen->curses) {
-		report_dragging(screen, DRAGGING_OFF);
-		endwin();
+		leave_curses(screen);
 		restore_disarm();
 		delscreen(screen->curses);
 	}
@@ -256,8 +267,7 @@ static enum screen_event read_pending(struct screen *screen, struct input *input
 
 static enum screen_event suspend(struct screen *screen)
 {
-	report_dragging(screen, DRAGGING_OFF);
-	endwin();
+	leave_curses(screen);
 	restore_suspend();
 	refresh();
 	report_dragging(screen, DRAGGING_ON);

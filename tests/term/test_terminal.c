@@ -226,7 +226,7 @@ TERMINAL_TEST(it_does_without_colour_and_unicode)
 	tell(driver, "send-keys q");
 	expect_restored(driver, "status=0");
 	launch(driver, "TERM=dumb", "toy.yaml");
-	await(driver, "cannot draw on this terminal (TERM is dumb)");
+	await(driver, "cannot draw on this terminal (TERM is dumb;");
 }
 
 TEST(without_a_terminal_it_points_to_run_and_frame)

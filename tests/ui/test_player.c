@@ -82,6 +82,14 @@ DRIVER_TEST(a_wrong_answer_gets_its_reason)
 	assert_hides(driver_press(driver, "PageUp PageDown"), "Yes");
 }
 
+DRIVER_TEST(a_comparison_names_what_was_set_and_not_what_follows)
+{
+	driver_open(driver, TOY_SCENARIO "steps:\n  - caption: One.\n  - {caption: Two., compare: true, set: {gpu: t4, "
+	                                 "hardware.schedulers: 2}}\n");
+	assert_shows(driver_press(driver, "PageDown"), "Before: GPU Toy GPU  ");
+	assert_shows(driver_screen(driver), "T4, schedulers 2");
+}
+
 DRIVER_TEST(a_question_looks_as_it_did)
 {
 	driver_open(driver, LESSON);
@@ -188,6 +196,7 @@ int main(void)
 		driver_test(a_clicker_reaches_every_page_and_each_is_the_same_on_the_way_back),
 		driver_test(one_can_wander_off_and_come_back),
 		driver_test(a_wrong_answer_gets_its_reason),
+		driver_test(a_comparison_names_what_was_set_and_not_what_follows),
 		driver_test(a_question_looks_as_it_did),
 		driver_test(a_challenge_is_judged_after_each_change),
 		driver_test(an_author_sees_a_changed_lesson_at_the_same_step),

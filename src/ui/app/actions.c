@@ -175,11 +175,12 @@ const struct action actions[] = {
 	{SCOPE_CHALLENGE, {'h'}, "h", "hint", RANK_HIGH,
 		TOPIC_LESSON, "a hint for a challenge", .perform = player_hint},
 
-	{SCOPE_EDIT, {INPUT_DOWN, INPUT_UP}, "↑↓", "choose", .choose = choose_parameter},
-	{SCOPE_EDIT, {INPUT_RIGHT, INPUT_LEFT, '+', '-'}, "←→", "change, or type", .choose = nudge_parameter},
+	{SCOPE_EDIT, {INPUT_DOWN, INPUT_UP}, "↑↓", "choose", RANK_HIGH, .choose = choose_parameter},
+	{SCOPE_EDIT, {INPUT_RIGHT, INPUT_LEFT, '+', '-'}, "←→", "change, or type", RANK_HIGH,
+		.choose = nudge_parameter},
 	{SCOPE_EDIT, {INPUT_TAB, INPUT_BACK_TAB}, .choose = choose_kernel},
-	{SCOPE_EDIT, {'u'}, "u", "undo", RANK_HIGH, .perform = what_if_undo},
-	{SCOPE_EDIT, {'c'}, "c", "compare", RANK_HIGH, .perform = compare_toggle},
+	{SCOPE_EDIT, {'u'}, "u", "undo", RANK_MIDDLE, .perform = what_if_undo},
+	{SCOPE_EDIT, {'c'}, "c", "compare", RANK_MIDDLE, .perform = compare_toggle},
 	{SCOPE_EDIT, {INPUT_ENTER, INPUT_ESCAPE, 'e'}, "Enter", "done", .perform = close_panel},
 
 	{SCOPE_WHY, {INPUT_ENTER}, .perform = why_jump},

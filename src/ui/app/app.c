@@ -105,7 +105,7 @@ static void drop_folder(char *path)
 	const char *slash = strrchr(path, '/');
 
 	if (slash)
-		memmove(path, slash + 1, strlen(slash));
+		memmove(path, slash + 1, strlen(slash + 1) + 1);
 }
 
 bool app_open(struct app *app, struct source source, struct overrides overrides, struct diagnostic *problem)

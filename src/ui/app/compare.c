@@ -34,27 +34,53 @@ void compare_toggle(struct app *app)
 	travel_to(app, app->travel.cycle);
 }
 
-/* Names the values in which `take` differs from `other`. */
-static void append_changes(const struct take *take, const struct take *other, struct text *out)
+static void append_change(struct text *out, const char *name, const char *value)
 {
-	const char *separator = ": ";
+	text_append(out, "%s%s %s", out->length ? ", " : "", name, value);
+}
 
-	for (enum parameter parameter = 0; parameter < PARAMETER_COUNT; parameter++) {
-		const struct parameter_name *name = &parameter_names[parameter];
-		uint32_t kernels = name->of_kernel ? MIN(take->scenario.kernel_count, other->scenario.kernel_count) : 1;
+static void append_parameter(enum parameter parameter, const struct take *take, const struct take *other,
+                             struct text *out)
+{
+	const struct parameter_name *name = &parameter_names[parameter];
+	uint32_t kernels = name->of_kernel ? MIN(take->scenario.kernel_count, other->scenario.kernel_count) : 1;
 
-		for (uint32_t kernel = 0; kernel < kernels; kernel++) {
-			struct label value = parameter_value(parameter, take, kernel);
+	for (uint32_t kernel = 0; kernel < kernels; kernel++) {
+		struct label value = parameter_value(parameter, take, kernel);
 
-			if (strcmp(value.text, parameter_value(parameter, other, kernel).text) == 0)
-				continue;
-			text_append(out, "%s%s %s", separator, name->label, value.text);
-			separator = ", ";
-			if (parameter == PARAMETER_GPU) /* the rest follows from it */
-				return;
-			break;
+		if (strcmp(value.text, parameter_value(parameter, other, kernel).text) != 0) {
+			append_change(out, name->label, value.text);
+			return;
 		}
 	}
+}
+
+/* Names what was set differently in `take` and `other`, and not what merely follows from that. */
+static void append_changes(const struct take *take, const struct take *other, struct text *out)
+{
+	const struct edits *both[] = {&take->edits, &other->edits};
+	uint64_t parameters = 0;
+	struct text rest = {0};
+
+	for (int side = 0; side < SIDES; side++) {
+		for (size_t i = 0; i < both[side]->count; i++) {
+			const struct override *edit = &both[side]->items[i];
+			const char *opposite = edits_value(both[!side], edit->key), *dot = strchr(edit->key, '.');
+			enum parameter parameter = parameter_of_key(edit->key);
+
+			if (opposite && strcmp(opposite, edit->value) == 0)
+				continue;
+			if (parameter != PARAMETER_COUNT)
+				parameters |= bit(parameter);
+			else if (side == 0)
+				append_change(&rest, dot ? dot + 1 : edit->key, edit->value);
+		}
+	}
+	for_each_bit(parameter, parameters)
+		append_parameter((enum parameter)parameter, take, other, out);
+	if (rest.length > 0)
+		text_append(out, "%s%s", out->length ? ", " : "", rest.bytes);
+	text_free(&rest);
 }
 
 static void draw_side(const struct app *app, const struct sides *sides, int side, struct pane pane)
@@ -70,9 +96,9 @@ static void draw_side(const struct app *app, const struct sides *sides, int side
 		pane_text(pane_take_right(&heading, (int)words.length), 0, 0, ROLE_BAR | STYLE_BOLD, words.bytes);
 		text_clear(&words);
 	}
-	text_append(&words, "%s", side == BEFORE ? "Before" : "After");
 	append_changes(take, sides->takes[!side], &words);
-	pane_text(heading, 1, 0, ROLE_BAR | STYLE_BOLD, words.bytes);
+	pane_print(heading, 1, 0, ROLE_BAR | STYLE_BOLD, "%s%s%s", side == BEFORE ? "Before" : "After",
+	           words.length ? ": " : "", text_string(&words));
 	context.quiet = true;
 	views[app->view].draw(&context, pane);
 	text_free(&words);

@@ -8,6 +8,7 @@
 #include "warpstep/model/launch_error.h"
 
 #define HARDWARE "hardware."
+#define KERNELS "kernels."
 
 const struct parameter_name parameter_names[PARAMETER_COUNT] = {
 	[PARAMETER_BLOCK] = {"Block", "block", true, "Threads in a block, such as 256 or 16x16."},
@@ -26,6 +27,17 @@ const struct parameter_name parameter_names[PARAMETER_COUNT] = {
 	[PARAMETER_RULES] = {"Rules", HARDWARE "rules", false,
                              "hardware rounds as real GPUs do, and textbook only divides."},
 };
+
+enum parameter parameter_of_key(const char *key)
+{
+	enum parameter parameter = 0;
+
+	if (strncmp(key, KERNELS, strlen(KERNELS)) == 0)
+		key = strrchr(key, '.') + 1;
+	while (parameter < PARAMETER_COUNT && !same_word(key, parameter_names[parameter].key))
+		parameter++;
+	return parameter;
+}
 
 /*
  * The arrows stop at multiples of `unit`, and (unless they reach 0) at its halves below it. With `rungs`, the unit
@@ -143,9 +155,10 @@ static struct label step_hardware(enum parameter parameter, const struct gpu *gp
 
 		return spell_number(climb(ladder, value, direction));
 	}
-	while (field->choices[count])
+	do
 		count++;
-	const char *spellings = field->choices[(uint32_t)((int)(value + count) + direction) % MAX(count, 1)];
+	while (field->choices[count]);
+	const char *spellings = field->choices[(uint32_t)((int)(value + count) + direction) % count];
 
 	return spell_word(spellings, strcspn(spellings, "|"));
 }

@@ -33,6 +33,9 @@ struct parameter_name {
 
 extern const struct parameter_name parameter_names[PARAMETER_COUNT];
 
+/* The one that an override's key changes, for any kernel; PARAMETER_COUNT if there is none. */
+enum parameter parameter_of_key(const char *key);
+
 /* Spelled as in a file. */
 struct label parameter_value(enum parameter parameter, const struct take *take, uint32_t kernel_index);
 /*
