@@ -210,8 +210,8 @@ static void draw_headings(const struct listing *listing, struct pane row)
 	           listing->here >= 15 ? "warps of SM %u" : "SM %u", listing->scene->selection.sm);
 	pane_text(pane_take_left(&row, listing->issued), 2, 0, ROLE_BAR, "issued");
 	pane_text(row, 0, 0, ROLE_BAR,
-	          row.width >= 20         ? "warp time, all SMs"
-	          : row.width >= WORD_END ? "time, all SMs"
+	          row.width >= 22         ? "time mostly  (all SMs)"
+	          : row.width >= WORD_END ? "time mostly"
 	                                  : "time");
 }
 

@@ -7,14 +7,15 @@
 #include "warpstep/ui/views/panels.h"
 #include "warpstep/ui/widgets.h"
 
-enum { LABEL_WIDTH = 16, FIT_WIDTH = 5, CURVE_MIN_ROWS = 5, CURVE_MAX_ROWS = 26 };
+enum { LABEL_WIDTH = 16, FIT_WIDTH = 5, NOTE_MIN_ROWS = 2, UNWRAPPED = 1000, CURVE_MIN_ROWS = 5, CURVE_MAX_ROWS = 26 };
 
 struct sheet {
 	const struct gpu *gpu;
 	const struct kernel *kernel;
 	struct occupancy occupancy;
 	struct text arithmetic[RESOURCE_COUNT]; /* empty for a limit that is left out */
-	int limits, lines;                      /* rows without and with the derivations */
+	int lines[RESOURCE_COUNT];              /* in each of those */
+	int limits;
 };
 
 static struct sheet open_sheet(const struct gpu *gpu, const struct kernel *kernel)
@@ -26,7 +27,7 @@ static struct sheet open_sheet(const struct gpu *gpu, const struct kernel *kerne
 			continue;
 		occupancy_note_arithmetic(gpu, kernel, resource, &sheet.arithmetic[resource]);
 		sheet.limits++;
-		sheet.lines += text_rows(text_string(&sheet.arithmetic[resource]), 1000);
+		sheet.lines[resource] = text_rows(text_string(&sheet.arithmetic[resource]), UNWRAPPED);
 	}
 	return sheet;
 }
@@ -84,37 +85,61 @@ static void draw_fit(const struct sheet *sheet, struct pane row, enum resource r
 		pane_put(row, MIN(shown * pitch + 2 - pitch, row.width - 1), 0, ROLE_WARNING, L'◀');
 }
 
-static void draw_limits(const struct sheet *sheet, struct pane pane, bool derive)
+static const char *last_line(const struct text *lines)
 {
-	int widest = 0, y = 0;
+	const char *newline = strrchr(text_string(lines), '\n');
 
-	for (enum resource resource = 0; resource < RESOURCE_COUNT; resource++) {
-		const char *lines = text_string(&sheet->arithmetic[resource]), *last = strrchr(lines, '\n');
+	return newline ? newline + 1 : text_string(lines);
+}
 
-		widest = MAX(widest, text_columns(last ? last + 1 : lines));
+/* The limits that show how their terms come about, in at most `spare` more rows. Those that bind go first. */
+static uint64_t choose_derivations(const struct sheet *sheet, int spare, bool only_binding)
+{
+	static const enum resource order[] = {RESOURCE_REGISTERS, RESOURCE_SHARED, RESOURCE_WARPS};
+	uint64_t chosen = 0;
+
+	for (int pass = 0; pass < (only_binding ? 1 : 2); pass++) {
+		for (size_t i = 0; i < ARRAY_LENGTH(order); i++) {
+			int extra = sheet->lines[order[i]] - 1;
+
+			if (occupancy_limited_by(&sheet->occupancy, order[i]) == (pass == 0) && extra <= spare) {
+				chosen |= bit(order[i]);
+				spare -= extra;
+			}
+		}
 	}
+	return chosen;
+}
 
-	int width = pane.width < 60 ? 0 : derive ? 60 : MIN(widest + 1, pane.width - LABEL_WIDTH - FIT_WIDTH - 8);
+/* Returns the rows used. */
+static int draw_limits(const struct sheet *sheet, struct pane pane)
+{
+	int spare = pane.width < 76 ? 0 : pane.height - sheet->limits - CURVE_MIN_ROWS - NOTE_MIN_ROWS;
+	uint64_t derived = choose_derivations(sheet, spare, pane.height < 24);
+	int width = 0, y = 0;
 
+	for (enum resource resource = 0; resource < RESOURCE_COUNT && pane.width >= 60; resource++)
+		width = CLAMP(text_columns(last_line(&sheet->arithmetic[resource])) + 1, width,
+		              pane.width - LABEL_WIDTH - FIT_WIDTH - 8);
 	for (enum resource resource = 0; resource < RESOURCE_COUNT; resource++) {
-		const char *lines = text_string(&sheet->arithmetic[resource]), *last = strrchr(lines, '\n');
+		const struct text *lines = &sheet->arithmetic[resource];
 		bool binds = occupancy_limited_by(&sheet->occupancy, resource);
-		int rows = derive ? text_rows(lines, 1000) : 1;
-		struct pane working = pane_part(pane, LABEL_WIDTH, y, width, rows);
+		int rows = derived & bit(resource) ? sheet->lines[resource] : 1;
 		struct pane result = pane_row(pane, y + rows - 1);
 
-		if (!*lines)
+		if (!lines->length)
 			continue;
 		pane_text(pane, 1, y, binds ? ROLE_WARNING : ROLE_TITLE, resource_names[resource].label);
-		if (derive)
-			pane_wrap(working, 0, ROLE_DIM, lines);
-		pane_text(working, 0, rows - 1, binds ? ROLE_WARNING : ROLE_TEXT, last ? last + 1 : lines);
-		pane_take_left(&result, LABEL_WIDTH + width);
+		if (rows > 1)
+			pane_wrap(pane_part(pane, LABEL_WIDTH, y, UNWRAPPED, rows), 0, ROLE_DIM, text_string(lines));
+		pane_take_left(&result, LABEL_WIDTH);
+		pane_text(pane_take_left(&result, width), 0, 0, binds ? ROLE_WARNING : ROLE_TEXT, last_line(lines));
 		if (width && sheet->occupancy.limits[resource] != OCCUPANCY_NO_LIMIT)
 			pane_put(result, 0, 0, ROLE_DIM, L'→');
 		draw_fit(sheet, pane_part(result, width > 0, 0, result.width - 1, 1), resource);
 		y += rows;
 	}
+	return y;
 }
 
 static void draw_launch(const struct sheet *sheet, struct pane row)
@@ -159,9 +184,7 @@ void occupancy_view_draw(const struct view_context *context, struct pane pane)
 	draw_launch(&sheet, pane_take_top(&pane, pane.height >= 8));
 	draw_headline(&sheet, pane_take_top(&pane, 1 + gap));
 
-	bool derive = pane.width >= 90 && pane.height >= sheet.lines + 14;
-
-	draw_limits(&sheet, pane_take_top(&pane, (derive ? sheet.lines : sheet.limits) + gap), derive);
+	pane_take_top(&pane, draw_limits(&sheet, pane) + gap);
 	write_notes(&sheet, &notes);
 
 	/* A failed launch needs its explanation more than its curves. */

@@ -78,6 +78,8 @@ static void draw_hold(const struct scene *scene, struct pane row, uint32_t index
 		pane_text(row, pane_text(row, 0, 0, ROLE_DIM, lead), 0,
 		          info.hold == HOLD_DISPATCH || info.hold == HOLD_NOT_LAUNCHED ? ROLE_TEXT : ROLE_WARNING,
 		          text_string(&hold));
+	} else if (info.saved) {
+		pane_text(row, pane_text(row, 0, 0, ROLE_DIM, lead), 0, ROLE_WARNING, "its blocks to be restored");
 	} else if (info.end != SIM_NEVER && info.finished == info.blocks) {
 		pane_print(row, 0, 0, ROLE_GOOD, "✓ ended at cycle %s", format_count(info.end).text);
 	} else {

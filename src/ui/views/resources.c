@@ -174,13 +174,18 @@ static void draw_amount(struct pane pane, const struct sm_info *info, enum resou
 
 static void draw_resource(const struct scene *scene, struct pane row, uint32_t sm, enum resource resource, bool limits)
 {
-	static const char *const labels[RESOURCE_COUNT][2] = {
-		{"Blks", "Blocks"}, {"Warp", "Warps"}, {"Regs", "Registers"}, {"Smem", "Shared"}, {"Bars", "Barriers"}};
+	static const char *const labels[RESOURCE_COUNT][3] = {{"Blks", "Blocks", "Blocks"},
+	                                                      {"Warp", "Warps", "Warps"},
+	                                                      {"Regs", "Regs", "Registers"},
+	                                                      {"Smem", "Shared", "Shared"},
+	                                                      {"Bars", "Barr.", "Barriers"}};
+	static const int label_widths[] = {5, 7, 10};
 	struct sm_info info = sim_sm(scene->sim, sm);
-	bool wide = row.width >= 44;
+	int size = (row.width >= 34) + (row.width >= 44);
 	uint32_t packed = 0;
 
-	pane_text(pane_take_left(&row, wide ? 10 : 5), 0, 0, limits ? ROLE_WARNING : ROLE_DIM, labels[resource][wide]);
+	pane_text(pane_take_left(&row, label_widths[size]), 0, 0, limits ? ROLE_WARNING : ROLE_DIM,
+	          labels[resource][size]);
 	if (row.width >= 2 * AMOUNT_WIDTH - 2)
 		draw_amount(pane_take_right(&row, AMOUNT_WIDTH), &info, resource, limits ? ROLE_WARNING : ROLE_TEXT);
 	else
