@@ -136,6 +136,16 @@ TEST(each_view_has_its_own_events)
 	viewing_close(&context);
 }
 
+TEST(the_occupancy_view_shows_the_rounding_and_the_textbook_answer)
+{
+	struct view_context context =
+		viewing_of(scenario_from_yaml("gpu: a100\nkernels: [{grid: 1, block: 256, registers: 34}]"), 0);
+
+	assert_view_contains(&context, VIEW_OCCUPANCY, "1,280");
+	assert_view_contains(&context, VIEW_OCCUPANCY, "textbook");
+	viewing_close(&context);
+}
+
 TEST(the_code_view_shows_masked_and_unused_lanes)
 {
 	struct view_context context = viewing_of(
@@ -176,6 +186,7 @@ int main(void)
 		cmocka_unit_test(a_click_selects_what_is_drawn_there),
 		cmocka_unit_test(enter_and_escape_go_between_the_levels),
 		cmocka_unit_test(each_view_has_its_own_events),
+		cmocka_unit_test(the_occupancy_view_shows_the_rounding_and_the_textbook_answer),
 		cmocka_unit_test(the_code_view_shows_masked_and_unused_lanes),
 		cmocka_unit_test(the_code_view_scrolls_through_a_long_program),
 	};

@@ -162,8 +162,18 @@ static void write_notes(const struct sheet *sheet, struct text *notes)
 		occupancy_note_error(sheet->gpu, sheet->kernel, notes);
 		return;
 	}
-	occupancy_note_cliffs(sheet->gpu, sheet->kernel, notes);
+
+	/* Late sentences may not fit, so the textbook's answer comes straight after the nearest cliff. */
+	struct text cliffs = {0};
+
+	occupancy_note_cliffs(sheet->gpu, sheet->kernel, &cliffs);
+
+	size_t nearest = MIN(strcspn(text_string(&cliffs), "\n") + 1, cliffs.length);
+
+	text_append_bytes(notes, text_string(&cliffs), nearest);
 	occupancy_note_remarks(sheet->gpu, sheet->kernel, notes);
+	text_append(notes, "%s", text_string(&cliffs) + nearest);
+	text_free(&cliffs);
 	occupancy_note_waves(sheet->gpu, sheet->kernel, notes);
 }
 
