@@ -108,7 +108,7 @@ DRIVER_TEST(a_comparison_has_one_clock_and_names_the_differences)
 	assert_shows(driver_screen(driver), "Before: Registers 16, Shared 20 KiB");
 	assert_shows(driver_screen(driver), "After: Registers 24, Shared 16 KiB");
 	assert_shows(driver_screen(driver), "× faster");
-	assert_shows(driver_screen(driver), "Occupancy  12.5% → 18.8%");
+	assert_shows(driver_screen(driver), "in theory 12.5% → 18.8%");
 	assert_shows(driver_screen(driver), "Stalls     ");
 	assert_shows(driver_press(driver, "g 150 Enter"), "done at");
 	assert_int_equal(driver_cycle(driver), 150);

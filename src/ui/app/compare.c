@@ -193,14 +193,14 @@ static void draw_differences(struct pane pane, const struct sides *sides)
 
 	draw_time(&row, sides, brief);
 	if (brief) {
-		draw_metric(&row, sides, "occupancy", METRIC_THEORETICAL_OCCUPANCY);
-		draw_metric(&row, sides, "issuing", METRIC_ISSUE_ACTIVE);
+		draw_metric(&row, sides, "avg occupancy", METRIC_ACHIEVED_OCCUPANCY);
+		draw_metric(&row, sides, "issue", METRIC_ISSUE_ACTIVE);
 		return;
 	}
 	row = labelled_row(pane, 1, "Occupancy");
-	draw_metric(&row, sides, "", METRIC_THEORETICAL_OCCUPANCY);
+	draw_metric(&row, sides, "in theory", METRIC_THEORETICAL_OCCUPANCY);
 	draw_metric(&row, sides, "achieved", METRIC_ACHIEVED_OCCUPANCY);
-	draw_metric(&row, sides, "issuing", METRIC_ISSUE_ACTIVE);
+	draw_metric(&row, sides, "issue", METRIC_ISSUE_ACTIVE);
 	draw_metric(&row, sides, "blocks per SM", METRIC_BLOCKS_PER_SM);
 	draw_stalls(labelled_row(pane, 2, "Stalls"), sides);
 }
