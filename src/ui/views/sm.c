@@ -101,6 +101,27 @@ static void draw_extras(const struct scene *scene, struct pane pane)
 	listing_draw(&code, widget_box(pane, ROLE_BORDER, scene->scenario->kernels[code.selection.kernel].name));
 }
 
+static bool shows(struct pane pane, uint32_t glyph)
+{
+	for (int y = 0; y < pane.height; y++)
+		for (int x = 0; x < pane.width; x++)
+			if (pane_glyph(pane, x, y) == glyph)
+				return true;
+	return false;
+}
+
+/* The least obvious first. */
+static void add_optional_entries(struct legend *legend, struct pane drawn)
+{
+	if (shows(drawn, L'▂'))
+		legend_add_if_room(legend, L'▂', ROLE_BLOCK, "reserved, padding");
+	legend_add_if_room(legend, 0, ROLE_DIM, "number: cycles left");
+	legend_add_if_room(legend, 'A', ROLE_BLOCK | STYLE_FILLED, "recent issues");
+	if (shows(drawn, L'◀'))
+		legend_add_if_room(legend, L'◀', ROLE_WARNING, "too little for another block");
+	legend_add_if_room(legend, 0, ROLE_DIM, "residency is exact, timing is a model");
+}
+
 void sm_view_draw(const struct view_context *context, struct pane pane)
 {
 	struct scene scene = scene_of(VIEW_SM, context);
@@ -115,18 +136,13 @@ void sm_view_draw(const struct view_context *context, struct pane pane)
 	text_free(&story);
 
 	legend_add_warps(&legend, warp_looks_on(&scene, scene.selection.sm));
-	legend_add_if_room(&legend, 0, ROLE_DIM, "number: cycles left");
-	legend_add_if_room(&legend, 'A', ROLE_BLOCK | STYLE_FILLED, "recent issues");
-	if (limiting_resources(&scene, scene.selection.sm))
-		legend_add_if_room(&legend, L'◀', ROLE_WARNING, "too little for another block");
-	if (scene.gpu->rules == RULES_HARDWARE)
-		legend_add_if_room(&legend, L'▂', ROLE_BLOCK, "reserved or padding");
-	legend_add_if_room(&legend, 0, ROLE_DIM, "residency is exact, timing is a model");
-	legend_place(&legend, &pane);
 
+	struct pane key = pane_take_bottom(&pane, legend_rows(&legend, pane));
 	int full = FRAME_ROWS + schedulers_warp_rows(&scene) + 4 + 5 + MIN(scene.crowd.blocks, 8);
 
 	if (pane.height >= full + 8)
 		draw_extras(&scene, pane_take_bottom(&pane, pane.height - full));
 	draw_box(&scene, pane);
+	add_optional_entries(&legend, pane);
+	legend_draw(&legend, key);
 }

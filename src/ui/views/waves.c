@@ -44,12 +44,14 @@ static void draw_span(const struct chart *chart, const struct block_span *span, 
 	unsigned style = block_style(scene, span->kernel, span->slot);
 	struct text name = {0};
 
+	text_append(&name, "%s", span->resumed ? "↑" : "");
+
 	if (scene->scenario->kernel_count > 1 &&
 	    cells.width >= text_columns(scene->scenario->kernels[span->kernel].name) + 7)
 		text_append(&name, "%s ", scene->scenario->kernels[span->kernel].name);
 	else if (scene->scenario->kernel_count > 1)
 		text_append(&name, "%c:", (char)kernel_glyph(scene, span->kernel));
-	text_append(&name, "%s%" PRIu64, span->resumed ? "↑" : "", span->block);
+	text_append(&name, "%" PRIu64, span->block);
 	/* A gap parts it from the next block in the slot. */
 	pane_fill(cells, ROLE_TEXT, ' ');
 	pane_take_right(&cells, cells.width >= 6 && span->end != SIM_NEVER && !span->preempted);
