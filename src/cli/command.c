@@ -64,12 +64,16 @@ bool cli_open_source(const struct arguments *arguments, struct source *source, s
 	const struct import_options options = cli_import_options(arguments);
 	struct text warnings = {0};
 
-	if (!arguments->operand_count) {
+	if (!arguments->operand_count)
 		*source = source_stock();
-		return true;
-	}
-	if (!source_open(arguments->operands[0], source, problem))
+	else if (!source_open(arguments->operands[0], source, problem))
 		return false;
+	if ((options.kernel || options.target) && !import_recognises(&source->text)) {
+		source_free(source);
+		return diagnose(problem, (struct place){.file = options.kernel ? "--kernel" : "--target"},
+		                "chooses within compiler or profiler output; for a scenario use --gpu, or --set "
+		                "kernels.NAME.KEY=VALUE");
+	}
 	const bool opened = import_if_recognised(source, &options, &warnings, problem);
 
 	cli_warn(&warnings);

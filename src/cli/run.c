@@ -69,7 +69,8 @@ static bool write_trace(const struct run *run, const char *path, struct diagnost
 static enum exit_status report_run(const struct run *run, const struct request *request)
 {
 	const bool complete = run->outcome == RUN_COMPLETE;
-	const bool trace_replaces_report = request->trace && strcmp(request->trace, "-") == 0;
+	const bool traced = request->trace && sim_status(run->sim) != SIM_LAUNCH_ERROR;
+	const bool trace_replaces_report = traced && strcmp(request->trace, "-") == 0;
 	struct text report = {0};
 	struct diagnostic problem;
 
@@ -80,8 +81,7 @@ static enum exit_status report_run(const struct run *run, const struct request *
 	else if (!trace_replaces_report && complete)
 		run_report_json(run, request->blocks, &report);
 	cli_print(&report);
-	if (request->trace && complete && sim_status(run->sim) != SIM_LAUNCH_ERROR &&
-	    !write_trace(run, request->trace, &problem))
+	if (traced && complete && !write_trace(run, request->trace, &problem))
 		return cli_refuse(&problem);
 	return sim_status(run->sim) == SIM_FINISHED ? EXIT_OK : EXIT_FAILED;
 }

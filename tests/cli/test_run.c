@@ -111,6 +111,7 @@ TEST(the_trace_has_blocks_and_warp_states)
 	assert_int_equal(blocks, 5);
 	assert_int_equal(issues, 2);
 	json_decref(trace);
+	shell_expect("warpstep run --block 2048 --trace -", 1, "cudaErrorInvalidConfiguration");
 }
 
 TEST(recordings_have_limits_and_a_plain_run_has_none)

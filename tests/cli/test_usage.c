@@ -18,6 +18,7 @@ TEST(bad_usage_says_what_would_be_right)
 		{"warpstep run --trace-sm 1", "needs --trace"},
 		{"warpstep run --gpu toy --trace x --trace-sm 2", "from 0 to 1"},
 		{"warpstep run --shared 28 KiB extra", "needs quotes"},
+		{"warpstep run blur --kernel blur", "--kernel: chooses within compiler or profiler output"},
 		{"warpstep run nowhere.yaml", "nowhere.yaml"},
 		{"warpstep frame --view smm", "expected gpu, sm,"},
 		{"warpstep probe", "warpstep probe RECORDING"},
