@@ -147,6 +147,15 @@ uint32_t pane_glyph(struct pane pane, int x, int y)
 	return cell ? cell->glyph : 0;
 }
 
+bool pane_shows(struct pane pane, uint32_t glyph)
+{
+	for (int y = 0; y < pane.height; y++)
+		for (int x = 0; x < pane.width; x++)
+			if (pane_glyph(pane, x, y) == glyph)
+				return true;
+	return false;
+}
+
 void pane_fill(struct pane pane, unsigned style, uint32_t glyph)
 {
 	for (int y = 0; y < pane.clip.height; y++)

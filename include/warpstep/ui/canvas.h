@@ -78,6 +78,7 @@ void pane_mark(struct pane pane, struct target target);
 void pane_put(struct pane pane, int x, int y, unsigned style, uint32_t glyph);
 /* 0 where the pane clips. */
 uint32_t pane_glyph(struct pane pane, int x, int y);
+bool pane_shows(struct pane pane, uint32_t glyph);
 void pane_fill(struct pane pane, unsigned style, uint32_t glyph);
 void pane_restyle(struct pane pane, unsigned style);
 

@@ -101,23 +101,14 @@ static void draw_extras(const struct scene *scene, struct pane pane)
 	listing_draw(&code, widget_box(pane, ROLE_BORDER, scene->scenario->kernels[code.selection.kernel].name));
 }
 
-static bool shows(struct pane pane, uint32_t glyph)
-{
-	for (int y = 0; y < pane.height; y++)
-		for (int x = 0; x < pane.width; x++)
-			if (pane_glyph(pane, x, y) == glyph)
-				return true;
-	return false;
-}
-
 /* The least obvious first. */
 static void add_optional_entries(struct legend *legend, struct pane drawn)
 {
-	if (shows(drawn, L'▂'))
+	if (pane_shows(drawn, L'▂'))
 		legend_add_if_room(legend, L'▂', ROLE_BLOCK, "reserved, padding");
 	legend_add_if_room(legend, 0, ROLE_DIM, "number: cycles left");
 	legend_add_if_room(legend, 'A', ROLE_BLOCK | STYLE_FILLED, "recent issues");
-	if (shows(drawn, L'◀'))
+	if (pane_shows(drawn, L'◀'))
 		legend_add_if_room(legend, L'◀', ROLE_WARNING, "too little for another block");
 	legend_add_if_room(legend, 0, ROLE_DIM, "residency is exact, timing is a model");
 }

@@ -240,15 +240,16 @@ static void draw_rows(const struct window *window, struct pane pane, struct pane
 	const struct scene *scene = window->scene;
 	int group = group_rows(window), count = (int)scene->gpu->schedulers * group;
 	int top = first_row(scene, group, pane.height), below = count - top - pane.height;
+	int pitch = 2 * count - 1 <= pane.height ? 2 : 1;
 
 	for (int i = top; i < MIN(count, top + pane.height); i++) {
 		uint32_t scheduler = (uint32_t)(i / group);
 		uint32_t slot = (uint32_t)(i % group - 1) * scene->gpu->schedulers + scheduler;
 
 		if (i % group == 0)
-			draw_scheduler_row(window, pane_row(pane, i - top), scheduler);
+			draw_scheduler_row(window, pane_row(pane, (i - top) * pitch), scheduler);
 		else if (slot < warp_slot_count(scene->gpu))
-			draw_warp_row(window, pane_row(pane, i - top), slot);
+			draw_warp_row(window, pane_row(pane, (i - top) * pitch), slot);
 	}
 	if (count > pane.height && heading.width >= 60)
 		pane_print(heading, heading.width - 17, 0, ROLE_DIM, " rows ↑%d ↓%d ", top, below);
@@ -264,12 +265,8 @@ static void draw_warps(const struct scene *scene, struct pane pane)
 	if (pane.height >= 18 && !scene->context->quiet)
 		draw_sentences(pane_inset(pane_take_bottom(&pane, 2), 1, 0), ROLE_TITLE, text_string(&text));
 	legend_add_warps(&legend, looks_in(&window));
-	if (window.step == 1)
-		legend_add(&legend, 'L', ROLE_ISSUED | STYLE_FILLED, "load");
-	legend_add_if_room(&legend, L'◆', ROLE_TITLE | STYLE_FILLED, "awaited");
-	legend_add_if_room(&legend, 0, ROLE_DIM, "timing is a model");
-	legend_place(&legend, &pane);
 
+	struct pane key = pane_take_bottom(&pane, legend_rows(&legend, pane));
 	struct pane heading = pane_take_top(&pane, pane.height >= 5), axis = pane_take_top(&pane, pane.height >= 3);
 
 	text_clear(&text);
@@ -279,6 +276,12 @@ static void draw_warps(const struct scene *scene, struct pane pane)
 	draw_time_axis(pane_take_left(&axis, window.width), window.first, window.step, window.count - 1);
 	pane_text(axis, 1, 0, ROLE_DIM, axis.width > 10 ? "left  next" : "");
 	draw_rows(&window, pane, heading);
+	if (window.step == 1 && pane_shows(pane, 'L'))
+		legend_add_if_room(&legend, 'L', ROLE_ISSUED | STYLE_FILLED, "load");
+	if (pane_shows(pane, L'◆'))
+		legend_add_if_room(&legend, L'◆', ROLE_TITLE | STYLE_FILLED, "awaited");
+	legend_add_if_room(&legend, 0, ROLE_DIM, "timing is a model");
+	legend_draw(&legend, key);
 	text_free(&text);
 	free(window.columns);
 }
