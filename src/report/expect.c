@@ -314,7 +314,7 @@ bool expect_fill(struct figure_context *context, struct phrase text, struct text
 	while (*parser.at) {
 		const char character = *parser.at++;
 		const bool is_doubled = (character == '{' || character == '}') && *parser.at == character;
-		struct term term;
+		struct term term = {0};
 
 		if (character != '{' || is_doubled) {
 			text_append_bytes(filled, &character, 1);
