@@ -1,0 +1,118 @@
+/* The parts that time the visualizer's answers, from a key to the frame's escape sequences. */
+#include "bench/bench.h"
+
+#include <stdio.h>
+#include <sys/resource.h>
+
+#include "warpstep/base/arith.h"
+#include "warpstep/base/hash.h"
+#include "warpstep/load/builtin.h"
+#include "warpstep/ui/app/script.h"
+#include "warpstep/ui/writer.h"
+
+static struct app *open_app(const char *name, int width, int height)
+{
+	struct app *app = app_create((struct app_options){0});
+	struct diagnostic problem;
+	struct source source;
+
+	app_resize(app, width, height);
+	if (!source_open(name, &source, &problem) || !app_open(app, source, (struct overrides){0}, &problem))
+		give_up(problem.text);
+	app_settle(app);
+	return app;
+}
+
+static double milliseconds_for(struct app *app, const char *keys)
+{
+	struct diagnostic problem;
+	struct text frame = {0};
+	double start = wall_seconds();
+
+	if (!script_play(app, keys, "bench", &problem))
+		give_up(problem.text);
+	write_ansi(app_draw(app), app_theme(app), COLOURS_256, &frame);
+	text_free(&frame);
+	return 1e3 * (wall_seconds() - start);
+}
+
+void bench_keys(void)
+{
+	enum { PRESSES = 1500, FORWARD = 500, START = 20000 };
+	static const char *const screens[][2] = {{"gpu", "1"},  {"sm", "2"},        {"timeline", "3"},
+	                                         {"code", "4"}, {"occupancy", "5"}, {"stats", "6"}};
+	struct app *app = open_app(BUSY_H100, 200, 60);
+	double samples[PRESSES];
+	char what[64];
+
+	for (size_t i = 0; i < ARRAY_LENGTH(screens); i++) {
+		app_go_to(app, START + i * 3000);
+		app_settle(app);
+		samples[0] = milliseconds_for(app, screens[i][1]);
+		for (int press = 1; press < PRESSES; press++)
+			samples[press] = milliseconds_for(app, press < FORWARD ? "Right" : "Left");
+		double median = percentile(samples, PRESSES, 0.5);
+
+		snprintf(what, sizeof what, "key to frame, %s view", screens[i][0]);
+		print_row(what, "%.1f ms median, %.1f ms 99th percentile, %.1f ms worst", median,
+		          samples[PRESSES * 99 / 100], samples[PRESSES - 1]);
+	}
+	app_free(app);
+}
+
+void bench_seek(void)
+{
+	enum { JUMPS = 100, VISITED = 500000 };
+	struct app *app = open_app(BUSY_H100, 200, 60);
+	double samples[JUMPS];
+	struct rusage usage;
+	char keys[32];
+
+	app_go_to(app, VISITED);
+	app_settle(app);
+	struct sim_totals totals = sim_totals(app_sim(app));
+
+	if (sim_cycle(app_sim(app)) != VISITED)
+		give_up("the busy run is too short");
+	for (uint32_t jump = 0; jump < JUMPS; jump++) {
+		snprintf(keys, sizeof keys, "g %u Enter", hash_below(hash_mix(1, jump), VISITED));
+		samples[jump] = milliseconds_for(app, keys);
+	}
+	double median = percentile(samples, JUMPS, 0.5);
+
+	print_row("jump within 500,000 visited cycles", "%.0f ms median, %.0f ms worst, at %.0f%% issue rate", median,
+	          samples[JUMPS - 1], 100 * ratio(totals.instructions, totals.scheduler_active_cycles));
+	getrusage(RUSAGE_SELF, &usage);
+	print_row("peak memory with history", "%.0f MiB", (double)usage.ru_maxrss / 1024);
+	app_free(app);
+}
+
+void bench_what_if(void)
+{
+	enum { MOST_STEPS = 4096 };
+	double samples[MOST_STEPS], worst = 0;
+	struct label slowest = {0};
+	size_t count = 0;
+
+	for (const struct builtin_file *file = builtin_files; file->path; file++) {
+		if (builtin_kind(file) != BUILTIN_LESSON)
+			continue;
+		struct app *app = open_app(builtin_name(file).text, 80, 24);
+
+		for (size_t step = 0; step < app_step_count(app) && count < MOST_STEPS; step++) {
+			app_show_step(app, step);
+			milliseconds_for(app, "e");
+			samples[count] = milliseconds_for(app, "Right");
+			if (samples[count] > worst) {
+				worst = samples[count];
+				slowest = builtin_name(file);
+			}
+			count++;
+			milliseconds_for(app, "Escape");
+		}
+		app_free(app);
+	}
+	if (count > 0)
+		print_row("what-if on each step of each lesson", "%.1f ms median, %.0f ms worst (%s), %zu steps",
+		          percentile(samples, count, 0.5), worst, slowest.text, count);
+}
