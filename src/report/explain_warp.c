@@ -91,16 +91,19 @@ static void explain_result(struct inquiry *inquiry, const struct subject_warp *w
 	say(inquiry, "%s needs %s from the %s on line %u, issued at cycle %s, due at %s.", warp->name.text,
 	    info->operand == SIM_NONE ? "room for a result" : warp->program->names[info->operand], producer,
 	    info->source_pc + 1, format_count(info->source_cycle).text, format_count(info->until).text);
-	if (info->level == LEVEL_NONE)
+	if (info->level == LEVEL_NONE) {
 		elaborate(inquiry,
 		          "That %s takes %s. An instruction that does not need its result could have issued sooner.",
 		          producer, format_plural(takes, "cycle").text);
-	else
-		elaborate(inquiry,
-		          "The data comes from %s and takes %s, where an idle GPU would need about %s. The warp ran on "
-		          "past the %s and stopped only here, at the first use.",
-		          sources[info->level], format_plural(takes, "cycle").text,
-		          format_count(unloaded[info->level]).text, producer);
+	} else {
+		elaborate(inquiry, "The data comes from %s and takes %s", sources[info->level],
+		          format_plural(takes, "cycle").text);
+		if (inquiry->full && takes != unloaded[info->level])
+			say(inquiry, ", against about %s on an idle GPU", format_count(unloaded[info->level]).text);
+		if (inquiry->full)
+			say(inquiry, ". The warp ran on past the %s and stopped only here, at the first use.",
+			    producer);
+	}
 	jump_to_source(inquiry, warp);
 }
 
