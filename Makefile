@@ -13,7 +13,7 @@ FLAGS_sanitize := -O1 $(SANITIZERS)
 FLAGS_strict-gcc := -Werror
 FLAGS_strict-clang := -Werror
 
-PACKAGES := libcyaml yaml-0.1 jansson ncursesw
+PACKAGES := libcyaml yaml-0.1 jansson ncursesw libzstd
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wvla -Wwrite-strings -Wmissing-prototypes \
 	-Wstrict-prototypes -Wundef -Wformat=2
 CFLAGS ?= -O2 -g

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "warpstep/base/alloc.h"
 #include "warpstep/sim/flow.h"
 #include "warpstep/sim/grids.h"
 #include "warpstep/sim/record.h"
@@ -163,9 +162,10 @@ static void finish_saving(struct sim *sim, uint32_t sm, uint32_t slot)
 {
 	const struct block *block = block_at(sim, sm, slot);
 
-	sim->saved = alloc_resize(sim->saved, ++sim->saved_count, sim->saved_size);
+	state_resize(sim, sim->grid_count, sim->saved_count + 1);
 	struct saved_block *saved = saved_at(sim, sim->saved_count - 1);
 
+	memset(saved, 0, sim->saved_size);
 	*saved = (struct saved_block){*block, sim->gpu->cycle};
 	saved->block.previous_sm = (uint16_t)sm;
 	for_each_bit(warp_slot, block->warp_slots) {

@@ -1,14 +1,12 @@
 #include "warpstep/sim/grids.h"
 
-#include "warpstep/base/alloc.h"
 #include "warpstep/sim/sync.h"
 
 void grids_reset(struct sim *sim)
 {
 	const struct scenario *scenario = sim->plan->scenario;
 
-	sim->grid_count = scenario->kernel_count;
-	sim->grids = alloc_zeroed(sim->grid_count, sizeof *sim->grids);
+	state_resize(sim, scenario->kernel_count, 0);
 	sim->gpu->launches = sim->grid_count;
 	for (uint32_t i = 0; i < sim->grid_count; i++) {
 		const struct kernel_plan *planned = &sim->plan->kernels[i];
@@ -87,7 +85,7 @@ void grids_launch_child(struct sim *sim, struct block *parent, uint32_t kernel)
 	while (index < sim->grid_count && sim->grids[index].phase != GRID_UNUSED)
 		index++;
 	if (index == sim->grid_count)
-		sim->grids = alloc_resize(sim->grids, ++sim->grid_count, sizeof *sim->grids);
+		state_resize(sim, sim->grid_count + 1, sim->saved_count);
 	struct grid *parent_grid = &sim->grids[parent->grid];
 
 	sim->grids[index] = (struct grid){

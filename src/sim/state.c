@@ -100,19 +100,21 @@ struct sim *sim_clone(const struct sim *sim)
 	return clone;
 }
 
-static void *copy_array(void *to, const void *from, size_t count, size_t size)
+void state_resize(struct sim *sim, uint32_t grid_count, uint32_t saved_count)
 {
-	to = alloc_resize(to, count, size);
-	return count ? memcpy(to, from, count * size) : to;
+	sim->grid_count = grid_count;
+	sim->grids = alloc_resize(sim->grids, grid_count, sizeof *sim->grids);
+	sim->saved_count = saved_count;
+	sim->saved = alloc_resize(sim->saved, saved_count, sim->saved_size);
 }
 
 void sim_copy(struct sim *to, const struct sim *from)
 {
+	state_resize(to, from->grid_count, from->saved_count);
 	memcpy(to->gpu, from->gpu, from->arena_size);
-	to->grid_count = from->grid_count;
-	to->grids = copy_array(to->grids, from->grids, from->grid_count, sizeof *from->grids);
-	to->saved_count = from->saved_count;
-	to->saved = copy_array(to->saved, from->saved, from->saved_count, from->saved_size);
+	memcpy(to->grids, from->grids, from->grid_count * sizeof *from->grids);
+	if (from->saved_count > 0)
+		memcpy(to->saved, from->saved, from->saved_count * from->saved_size);
 }
 
 void sim_free(struct sim *sim)

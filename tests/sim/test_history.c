@@ -11,19 +11,21 @@
 
 TEST(checkpoints_thin_out_within_their_budget_and_still_replay_exactly)
 {
-	struct trial *trial = trial_start(BUSY, 1500);
+	struct trial *trial = trial_start(BUSY, 4000);
 	struct sim *cursor = sim_clone(trial->sim);
-	size_t budget = 8 * sim_size(cursor);
+	size_t budget = sim_size(cursor);
 	struct checkpoints checkpoints;
 
 	checkpoints_start(&checkpoints, cursor, budget);
 	assert_true(checkpoints_seek(&checkpoints, cursor, SIM_NEVER, UINT64_MAX));
-	assert_in_range(checkpoints.spread_count + checkpoints.near_count, 6, 8);
+	assert_in_range(checkpoints.spread_bytes, budget / 2, budget);
+	assert_in_range(checkpoints.spread_count, 4, 8);
 	for (uint32_t i = 1; i < checkpoints.spread_count; i++)
-		assert_true(sim_effort(checkpoints.spread[i]) - sim_effort(checkpoints.spread[i - 1]) <
-		            sim_effort(cursor) / 3);
-	sim_run_to(trial->sim, 20000);
-	assert_true(checkpoints_seek(&checkpoints, cursor, 20000, UINT64_MAX));
+		assert_true(checkpoints.spread[i].effort - checkpoints.spread[i - 1].effort < sim_effort(cursor) / 2);
+	uint64_t goal = checkpoints.spread[1].cycle + 100;
+
+	sim_run_to(trial->sim, goal);
+	assert_true(checkpoints_seek(&checkpoints, cursor, goal, UINT64_MAX));
 	struct sim_totals replayed = sim_totals(cursor), direct = sim_totals(trial->sim);
 
 	assert_memory_equal(&replayed, &direct, sizeof direct);

@@ -9,17 +9,17 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "warpstep/sim/sim.h"
+#include "warpstep/sim/snapshot.h"
 
 enum { MOST_SPREAD = 1024, MOST_NEAR = 24 };
 
 struct checkpoints {
-	struct sim *spread[MOST_SPREAD + 1]; /* in rising order, from cycle 0 */
+	struct snapshot spread[MOST_SPREAD + 1]; /* in rising order, from cycle 0 */
 	uint32_t spread_count;
 	uint64_t spacing; /* effort */
 	struct sim *near[MOST_NEAR];
 	uint32_t near_count, next_near; /* the oldest is overwritten */
-	size_t budget;
+	size_t budget, spread_bytes, state_bytes;
 };
 
 void checkpoints_start(struct checkpoints *checkpoints, const struct sim *sim, size_t budget);

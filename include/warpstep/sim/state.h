@@ -292,5 +292,7 @@ static inline void lower_to(uint64_t *time, uint64_t bound)
 
 /* Allocates the arena, cleared, and points the parts into it. */
 void state_allocate(struct sim *sim);
+/* Sizes the two growing arrays. New entries are not cleared. */
+void state_resize(struct sim *sim, uint32_t grid_count, uint32_t saved_count);
 
 #endif
