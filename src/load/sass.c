@@ -266,7 +266,8 @@ static bool resolve_targets(struct compiler *compiler)
 			continue;
 		if (own->has_target && flow != FLOW_INDIRECT)
 			found = bsearch(&own->target, compiler->places, program->length, sizeof *own, compare_address);
-		if (flow == FLOW_CALL && found == compiler->places)
+		if (flow == FLOW_CALL && found &&
+		    (found == compiler->places || !program->code[found - compiler->places].branch.executed))
 			found = NULL;
 		if (flow == FLOW_JUMP && !found && program->code[i].branch.executed)
 			return diagnose(compiler->problem, own->place,

@@ -8,35 +8,48 @@
 #include "warpstep/base/arith.h"
 #include "warpstep/load/sass_flow.h"
 
-enum way { WAY_NEXT, WAY_TARGET, WAY_NEXT_CASE, WAY_COUNT };
+enum way { WAY_NEXT, WAY_TARGET, WAY_CASES };
 
 struct node {
 	uint32_t order, last_descendant; /* from 1; 0: not reached */
-	uint32_t next_way;
-	uint32_t first_entry; /* edges into the line are chained, each numbered line * WAY_COUNT + way + 1 */
+	enum way way;                    /* the next to search */
+	uint32_t last_case;
+	uint32_t first_entry; /* of the edges into the line; 0: none */
 	uint32_t group;       /* towards the head of the outermost loop that has absorbed it so far */
 	bool is_head, ends;
+};
+
+struct edge {
+	uint32_t from, next_entry;
 };
 
 struct graph {
 	struct program *program;
 	struct node *nodes; /* one more than the lines, for the end */
-	uint32_t *next_entry, *by_order, *work;
-	uint32_t reached;
+	struct edge *edges; /* from 1. A line has two at most, and is a case of one jump at most */
+	uint32_t *by_order, *work;
+	uint32_t reached, edge_count;
 };
 
-/* A call is stepped over: its function is searched on its own. */
-static uint32_t successor(const struct program *program, uint32_t line, enum way way)
+/* The line's next way that is ever taken, or SASS_NO_LINE. A call is stepped over, and searched on its own. */
+static uint32_t next_successor(const struct program *program, uint32_t line, struct node *node)
 {
 	const struct instruction *instruction = &program->code[line];
 	const struct branch *branch = &instruction->branch;
-	const bool chooses = instruction->op == OP_BRANCH && branch->rule != BRANCH_CALL;
+	const bool jumps = instruction->op == OP_BRANCH && branch->rule != BRANCH_CALL && branch->taken;
 
-	if (way == WAY_NEXT)
-		return !chooses || branch->taken < branch->executed || !branch->taken ? line + 1 : SASS_NO_LINE;
-	if (way == WAY_TARGET)
-		return chooses && branch->taken ? instruction->target : SASS_NO_LINE;
-	return branch->next_case ? branch->next_case : SASS_NO_LINE;
+	if (node->way == WAY_NEXT) {
+		node->way = WAY_TARGET;
+		if (!jumps || branch->taken < branch->executed)
+			return line + 1;
+	}
+	if (jumps && node->way == WAY_TARGET) {
+		node->way = WAY_CASES;
+		return node->last_case = instruction->target;
+	}
+	if (jumps && branch->indirect && program->code[node->last_case].branch.next_case)
+		return node->last_case = program->code[node->last_case].branch.next_case;
+	return SASS_NO_LINE;
 }
 
 static void search_from(struct graph *graph, uint32_t root)
@@ -53,21 +66,27 @@ static void search_from(struct graph *graph, uint32_t root)
 			node->order = ++graph->reached;
 			graph->by_order[node->order] = node->group = line;
 		}
-		if (line == graph->program->length || node->next_way == WAY_COUNT) {
+		const uint32_t next =
+			line < graph->program->length ? next_successor(graph->program, line, node) : SASS_NO_LINE;
+
+		if (next == SASS_NO_LINE) {
 			node->last_descendant = graph->reached;
 			depth--;
 			continue;
 		}
-		const uint32_t edge = line * WAY_COUNT + node->next_way + 1;
-		const uint32_t next = successor(graph->program, line, (enum way)node->next_way++);
-
-		if (next == SASS_NO_LINE)
-			continue;
-		graph->next_entry[edge] = graph->nodes[next].first_entry;
-		graph->nodes[next].first_entry = edge;
+		graph->edges[++graph->edge_count] = (struct edge){line, graph->nodes[next].first_entry};
+		graph->nodes[next].first_entry = graph->edge_count;
 		if (!graph->nodes[next].order)
 			graph->work[depth++] = next;
 	}
+}
+
+static void search_functions(struct graph *graph, const struct instruction *call)
+{
+	if (call->branch.rule != BRANCH_CALL || !call->branch.taken)
+		return;
+	for (uint32_t at = call->target; at; at = call->branch.indirect ? graph->program->code[at].branch.next_case : 0)
+		search_from(graph, at);
 }
 
 static uint32_t group_of(struct graph *graph, uint32_t line)
@@ -87,8 +106,8 @@ static uint32_t absorb_body(struct graph *graph, uint32_t head)
 
 	graph->work[count++] = head;
 	for (uint32_t i = 0; i < count; i++) {
-		for (uint32_t edge = nodes[graph->work[i]].first_entry; edge; edge = graph->next_entry[edge]) {
-			const uint32_t from = group_of(graph, (edge - 1) / WAY_COUNT);
+		for (uint32_t edge = nodes[graph->work[i]].first_entry; edge; edge = graph->edges[edge].next_entry) {
+			const uint32_t from = group_of(graph, graph->edges[edge].from);
 
 			if (nodes[from].order < nodes[head].order || nodes[from].order > nodes[head].last_descendant)
 				continue;
@@ -146,8 +165,9 @@ static uint32_t find_trap(struct graph *graph)
 
 	graph->work[count++] = graph->program->length;
 	for (uint32_t i = 0; i < count; i++) {
-		for (uint32_t edge = graph->nodes[graph->work[i]].first_entry; edge; edge = graph->next_entry[edge]) {
-			const uint32_t from = (edge - 1) / WAY_COUNT;
+		for (uint32_t edge = graph->nodes[graph->work[i]].first_entry; edge;
+		     edge = graph->edges[edge].next_entry) {
+			const uint32_t from = graph->edges[edge].from;
 
 			if (!graph->nodes[from].ends)
 				graph->work[count++] = from;
@@ -165,21 +185,20 @@ uint32_t sass_mark_loops(struct program *program)
 	const size_t size = program->length + 2;
 	struct graph graph = {.program = program,
 	                      .nodes = alloc_zeroed(size, sizeof *graph.nodes),
-	                      .next_entry = alloc_zeroed(size * WAY_COUNT, sizeof *graph.next_entry),
+	                      .edges = alloc_zeroed(3 * size, sizeof *graph.edges),
 	                      .by_order = alloc_zeroed(size, sizeof *graph.by_order),
 	                      .work = alloc_zeroed(size, sizeof *graph.work)};
 
 	search_from(&graph, 0);
 	for (uint32_t i = 0; i < program->length; i++)
-		if (program->code[i].branch.rule == BRANCH_CALL && program->code[i].branch.taken)
-			search_from(&graph, program->code[i].target);
+		search_functions(&graph, &program->code[i]);
 	for (uint32_t order = graph.reached; order > 0; order--)
 		if (graph.by_order[order] < program->length)
 			mark_loop(&graph, graph.by_order[order]);
 	const uint32_t trap = find_trap(&graph);
 
 	free(graph.nodes);
-	free(graph.next_entry);
+	free(graph.edges);
 	free(graph.by_order);
 	free(graph.work);
 	return trap;

@@ -31,7 +31,7 @@ static const struct opcode opcodes[] = {
 	{" DMMA ", .op = OP_MATH, .pipe = MATH_FP64, .traits = TRAIT_MATRIX},
 	/* One thread starts these for a whole tile of unstated shape; 128x128x16 is assumed. */
 	{" UTCHMMA UTCIMMA UTCQMMA UTCOMMA ", .op = OP_MATH, .pipe = MATH_TENSOR, .traits = TRAIT_NO_RESULT,
-         .work_pct = 3200},
+         .work_pct = 800},
 
 	{" UMOV ULDC LDCU UIADD3 UIMAD UISETP ULEA USEL USHF USHL USHR USGXT UPRMT UPLOP3 UPSETP UPOPC UFLO UBREV "
          "UBMSK "

@@ -3,6 +3,7 @@
 #include "warpstep/base/hash.h"
 #include "warpstep/sim/dram.h"
 #include "warpstep/sim/flow.h"
+#include "warpstep/sim/replay.h"
 
 /* The load/store unit moves one 128-byte wavefront a cycle; each replay adds two to the latency (Jia et al. 2019). */
 enum { WAVEFRONT_BYTES = 128, REPLAY_LATENCY = 2 };
@@ -139,7 +140,9 @@ static void travel_on(struct sim *sim, struct seat seat, const struct request *r
 static struct journey global_journey(struct sim *sim, struct seat seat, const struct step *step)
 {
 	const struct access *access = &step->source->access;
-	struct request request = {.write = step->op != OP_LOAD_GLOBAL, .random = flow_random(sim, seat)};
+	struct request request = {.write = step->op != OP_LOAD_GLOBAL,
+	                          .random = step->source->branch.executed ? replay_access_random(sim, seat)
+	                                                                  : flow_random(sim, seat)};
 
 	request.sectors = access->sectors_x100 ? draw_hundredths(access->sectors_x100, request.random)
 	                                       : (uint32_t)divide_up(bytes_moved(seat, step->source), SECTOR_BYTES);

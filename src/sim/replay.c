@@ -9,6 +9,7 @@
 enum {
 	STACK_DEPTH = 7,
 	COPY_GROUPS = 8,
+	NEIGHBOURS = 4,         /* warps; fitted to the achieved occupancy of memory-bound kernels */
 	CALL_MARK = UINT16_MAX, /* in place of a loop's first line */
 	LONGEST_COPY = 1 << 24, /* cycles; a time further ahead is a stale one that has wrapped around */
 };
@@ -55,6 +56,11 @@ static double fraction(uint64_t random)
 static uint64_t block_random(const struct sim *sim, struct seat seat)
 {
 	return hash_mix(block_of(sim, seat)->key, (uint64_t)replay_of(sim, seat.warp)->laps << 16 | seat.warp->step);
+}
+
+uint64_t replay_access_random(const struct sim *sim, struct seat seat)
+{
+	return hash_mix(block_random(sim, seat), seat.warp->index / NEIGHBOURS);
 }
 
 static bool draws_taken(const struct sim *sim, struct seat seat, const struct branch *branch)
@@ -133,6 +139,15 @@ static uint16_t pop_call(struct replay *replay, const struct step *step)
 	return step->target;
 }
 
+/* Recursion is followed one level down: the counts do not say how deep it went. */
+static bool may_call(const struct replay *replay, uint32_t return_step)
+{
+	for (uint32_t i = 0; i < replay->depth; i++)
+		if (replay->stack[i].loop == CALL_MARK && replay->stack[i].value == return_step)
+			return false;
+	return replay->depth < STACK_DEPTH;
+}
+
 bool replay_branch(struct sim *sim, struct seat seat)
 {
 	struct warp *warp = seat.warp;
@@ -142,8 +157,7 @@ bool replay_branch(struct sim *sim, struct seat seat)
 	const bool taken =
 		branch->rule == BRANCH_LOOP_EXIT ? takes_loop_exit(sim, seat, branch) : draws_taken(sim, seat, branch);
 
-	/* A call that the stack has no room for is skipped, so recursion ends. */
-	if (!taken || (branch->rule == BRANCH_CALL && replay->depth == STACK_DEPTH)) {
+	if (!taken || (branch->rule == BRANCH_CALL && !may_call(replay, warp->step + 1U))) {
 		warp->step++;
 		return false;
 	}

@@ -10,6 +10,9 @@
 /* The frames that a warp of this program needs. */
 uint32_t replay_frames(const struct program *program);
 
+/* Neighbouring warps read neighbouring addresses, so they share a draw: they hit, miss and are delayed together. */
+uint64_t replay_access_random(const struct sim *sim, struct seat seat);
+
 /* Moves the warp on from a branch, and returns whether it jumped. */
 bool replay_branch(struct sim *sim, struct seat seat);
 

@@ -23,6 +23,8 @@ figures:
       latency.dram_spread: 44
   - source: fitted to Nsight Compute reports from a T4 and a GTX 1660 SUPER
     hardware:
+      memory.efficiency: 98%
+      memory.turnaround: 4%
       memory.wavefront_interval: 2
       memory.atomic_interval: 3
       overhead.block_swap: 100

@@ -29,6 +29,7 @@ figures:
       sms_per_tpc: 2
       priority_levels: 6
       fp64_shared: false
+      throughput.tensor: 8
       memory.sm_bytes_per_cycle: 64
   - source: fitted to the gpu-stream measurements of github.com/RRZE-HPC/gpu-benches
     hardware:

@@ -130,6 +130,10 @@ static bool read_kernel_line(const char *line, struct place place, struct profil
 	}
 	while (end > line && end[-1] == ' ')
 		end--;
+	/* What looked like a fragment before the first kernel was the program's own output. */
+	if (profile->launch_count == 1 && !profile->launches->name[0] &&
+	    !launch_find(profile->launches, METRIC_REGISTERS))
+		launch_free(&profile->launches[--profile->launch_count]);
 	struct profile_launch *launch = profile_add_launch(profile, line, (size_t)(end - line), problem);
 
 	if (!launch)

@@ -10,7 +10,7 @@
 #include "warpstep/load/import/code.h"
 #include "warpstep/load/sass.h"
 
-enum { TEXT_WIDTH = 44, MOST_SECTORS = 8192, MOST_OVERFETCH = 10 };
+enum { TEXT_WIDTH = 44, LINE_SECTORS = 4, MOST_SECTORS = 8192, MOST_OVERFETCH = 10 };
 
 enum stream { STREAM_GLOBAL, STREAM_LOCAL, STREAM_TEXTURE, STREAM_UNCACHED, STREAM_BULK, STREAM_COUNT };
 
@@ -22,7 +22,9 @@ struct traffic {
 };
 
 struct memory_use {
-	struct traffic loads, stores;
+	struct traffic loads, stores; /* atomics count as loads */
+	double atomic_targets;        /* different 128-byte lines; 0 when unknown */
+	double l2_slices;
 };
 
 static bool is_global(const struct placed_line *placed)
@@ -124,6 +126,11 @@ static struct memory_use measure_memory(struct draft *draft, const struct launch
 		share(draft_value(draft, METRIC_LOCAL_HITS, overall), draft_value(draft, METRIC_LOCAL_SECTORS, 100));
 	loads->l1_hit[STREAM_TEXTURE] = share(draft_value(draft, METRIC_TEXTURE_HITS, overall),
 	                                      draft_value(draft, METRIC_TEXTURE_SECTORS, 100));
+	/* On emptied caches, each sector misses once. */
+	use.atomic_targets =
+		(draft_value(draft, METRIC_REDUCTION_MISSES, 0) + draft_value(draft, METRIC_ATOMIC_MISSES, 0)) /
+		LINE_SECTORS;
+	use.l2_slices = draft_value(draft, METRIC_L2_SLICES, draft->gpu.sms);
 	const double reads = draft_value(draft, METRIC_L2_READS, -1);
 
 	match_l2_traffic(loads, reads < 0 ? -1 : reads + atomics);
@@ -134,6 +141,21 @@ static struct memory_use measure_memory(struct draft *draft, const struct launch
 		draft_warn(draft, "the report has no DRAM traffic, so the replay's hit rates are rough; import the raw "
 		                  "page of a report made with --set full");
 	return use;
+}
+
+/*
+ * L2 takes an atomic's sectors one at a time, and its lanes one at a time if they share addresses, as they must when
+ * they need more room than the sectors have. Atomics on different lines go side by side, one in each slice.
+ */
+static void write_contention(struct text *notes, const struct placed_line *placed, const struct memory_use *use)
+{
+	const double sectors = sectors_of(placed), threads = threads_on(placed);
+	const bool shares = threads * sass_access_bytes(&placed->parts) > sectors * SECTOR_BYTES;
+	const double ways = (shares ? threads : sectors) / placed->line->totals[CODE_RUNS] /
+	                    CLAMP(use->atomic_targets, 1, use->l2_slices);
+
+	if (shares || (use->atomic_targets > 0 && use->atomic_targets <= use->l2_slices))
+		text_append(notes, " ways=%.4g", MIN(ways, WARP_LANES));
 }
 
 static void write_global(struct text *notes, const struct placed_line *placed, const struct memory_use *use)
@@ -149,10 +171,8 @@ static void write_global(struct text *notes, const struct placed_line *placed, c
 	text_append(notes, " sectors=%.4g", MIN(sectors, MOST_SECTORS));
 	if (totals[CODE_TAG_REQUESTS] > 0)
 		text_append(notes, " wavefronts=%.4g", MIN(totals[CODE_TAG_REQUESTS] / runs, 1024));
-	/* A request whose lanes need more room than its sectors have must send several to one address. */
-	if (op == OP_ATOMIC_GLOBAL &&
-	    threads_on(placed) * sass_access_bytes(&placed->parts) > sectors * runs * SECTOR_BYTES)
-		text_append(notes, " ways=%.4g", MIN(threads_on(placed) / (sectors * runs), WARP_LANES));
+	if (op == OP_ATOMIC_GLOBAL)
+		write_contention(notes, placed, use);
 	if (op == OP_LOAD_GLOBAL || (op == OP_STORE_GLOBAL && traffic->l1_hit[stream] > 0))
 		text_append(notes, " l1=%.2f%%", 100 * traffic->l1_hit[stream]);
 	text_append(notes, " l2=%.2f%%", 100 * MAX(1 - traffic->to_dram, 0));
@@ -238,6 +258,20 @@ static void write_lines(struct text *sass, const struct launch_code *code, const
 	text_free(&notes);
 }
 
+/* GeForce cards run tensor instructions at half the rate when they accumulate in FP32. */
+static void halve_tensor_rate(struct draft *draft, const struct launch_code *code)
+{
+	const struct reading *name = launch_find(draft->launch, METRIC_GPU_NAME);
+	double lead = 0;
+
+	for (const struct placed_line *placed = code->lines; placed < code->lines + code->length; placed++)
+		if (placed->parts.known->pipe == MATH_TENSOR)
+			lead += placed->line->totals[CODE_RUNS] * (sass_has_suffix(&placed->parts, "F32") ? 1 : -1);
+	if (lead > 0 && name && strstr(name->value, "GeForce") && !draft->other_gpu)
+		draft_set(draft, SECTION_HARDWARE, "throughput.tensor", "assumed: GeForce halves it for FP32 sums",
+		          "%u", MAX(draft->gpu.throughput[MATH_TENSOR] / 2, 1));
+}
+
 void draft_code(struct draft *draft, const struct listing *const *listings, size_t count)
 {
 	struct launch_code code = gather_code(draft, listings, count);
@@ -248,6 +282,9 @@ void draft_code(struct draft *draft, const struct listing *const *listings, size
 		const struct memory_use use = measure_memory(draft, &code);
 
 		write_lines(&draft->sass, &code, &use);
+		halve_tensor_rate(draft, &code);
+		draft_set(draft, SECTION_HARDWARE, "warp_policy",
+		          "assumed: compiled code yields every few instructions", "lrr");
 		if (!sass_compile(draft->sass.bytes, (struct place){"instruction", 1, 1}, &program, draft->warnings,
 		                  &problem))
 			draft_fail(draft, code.lines[0].listing->place,

@@ -92,6 +92,20 @@ static bool refuse_unknown(const struct source *source, struct diagnostic *probl
 	                "`cuobjdump -res-usage`, and Nsight Compute's reports and their details, raw and source pages");
 }
 
+/* Whatever stands between and around them; a summary's "8.00" is 8. */
+static bool same_numbers(const char *one, const char *other)
+{
+	for (char *next = NULL; *(one += strspn(one, "( ,)")) && *(other += strspn(other, "( ,)"));) {
+		const double first = strtod(one, &next);
+
+		one = next + (next == one);
+		if (first != strtod(other, &next))
+			return false;
+		other = next + (next == other);
+	}
+	return true;
+}
+
 /* Two files that disagree on a launch's name or shape are not of one launch. */
 static bool check_agreement(const struct gathered *all, const struct profile_launch *launch, const char *file,
                             struct diagnostic *problem)
@@ -106,7 +120,7 @@ static bool check_agreement(const struct gathered *all, const struct profile_lau
 	for (size_t i = 0; i < sizeof fixed / sizeof *fixed; i++) {
 		const struct reading *one = launch_find(&all->launch, fixed[i]), *other = launch_find(launch, fixed[i]);
 
-		if (one && other && strcmp(one->value, other->value) != 0)
+		if (one && other && !same_numbers(one->value, other->value))
 			return diagnose(problem, other->place, "%s is %s, but %s in %s; import one launch at a time",
 			                ncu_metric_name(fixed[i]), other->value, one->value, all->file);
 	}

@@ -289,8 +289,8 @@ static char delimiter_of(const char *line)
 	size_t length = strcspn(line, "\r\n");
 	char delimiter = delimiter_after(line, length, "Kernel Name");
 
-	if (!delimiter && delimiter_after(line, length, "Address"))
-		delimiter = delimiter_after(line, length, "Source");
+	if (!delimiter && strncmp(line + (*line == '"'), "Address", strlen("Address")) == 0)
+		delimiter = delimiter_after(line, length, "Address");
 	return delimiter ? delimiter : delimiter_after(line, length, "Section Name");
 }
 
