@@ -131,6 +131,7 @@ static bool read_challenge(struct course *course, const struct raw_challenge *ra
 	if (!read_phrases(course, node, "goal", raw->goal, raw->goal_count, &step->goals) ||
 	    !read_phrases(course, node, "may_change", raw->may_change, raw->may_change_count, &step->may_change) ||
 	    !read_phrase(course, BOUND(raw, node, hint), &step->hint) ||
+	    !read_phrase(course, BOUND(raw, node, status), &step->status) ||
 	    !read_changes(course, node, "solution", solution))
 		return false;
 	for (const struct node *entry = node_first(node, "solution"); entry; entry = entry->next)
@@ -169,6 +170,7 @@ static struct step step_after(const struct step *previous)
 		.before = previous->before,
 		.caption = {.text = ""},
 		.hint = {.text = ""},
+		.status = {.text = ""},
 	};
 
 	step.focus.written.text = "";

@@ -47,6 +47,7 @@ static const cyaml_schema_field_t challenge_fields[] = {
 	BIND_LIST(struct raw_challenge, may_change, &bind_text_entry, LESSON_MAX_CLAIMS),
 	BIND_OPEN_MAP("solution"),
 	BIND_TEXT(struct raw_challenge, hint),
+	BIND_TEXT(struct raw_challenge, status),
 	CYAML_FIELD_END,
 };
 

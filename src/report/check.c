@@ -61,15 +61,6 @@ static void check_challenge(struct checker *checker, const struct step *step)
 	checker->claims += step->goals.count;
 }
 
-/* A run that fails is a failure of the check, unless a claim is about that. */
-static bool expects_failure(const struct step *step)
-{
-	for (size_t i = 0; i < step->expect.count; i++)
-		if (expect_is_about_failure(step->expect.items[i].text))
-			return true;
-	return false;
-}
-
 static void show_step(struct checker *checker, size_t number, const struct step *step,
                       const struct stage_outcome *outcome)
 {
@@ -90,7 +81,8 @@ static void check_step(struct checker *checker, const struct lesson *lesson, con
 		show_step(checker, (size_t)(step - lesson->steps) + 1, step, outcome);
 	for (const char *line = outcome ? text_string(&outcome->failures) : ""; *line; line = strchr(line, '\n') + 1)
 		fail(checker, (struct place){0}, "", line);
-	if (outcome && is_whole && !lesson->step_count && outcome->status != SIM_FINISHED && !expects_failure(step)) {
+	if (outcome && is_whole && !lesson->step_count && outcome->status != SIM_FINISHED &&
+	    !expect_is_about_failure(step->expect)) {
 		struct text what = {0};
 
 		text_append(&what,

@@ -269,7 +269,7 @@ bool expect_test(struct figure_context *context, struct phrase claim, struct fin
 	       diagnose(problem, claim.place, "'%.80s' names no figure, so it tests nothing", claim.text);
 }
 
-bool expect_is_about_failure(const char *claim)
+static bool is_about_failure(const char *claim)
 {
 	static const char *const names[] = {"status", "error", "fails_at"};
 	struct label name;
@@ -279,7 +279,15 @@ bool expect_is_about_failure(const char *claim)
 
 	for (size_t i = 0; i < ARRAY_LENGTH(names); i++)
 		if (same_word(dot ? dot + 1 : name.text, names[i]))
-			return !strstr(claim, "none");
+			return strncasecmp(name.text, "before.", strlen("before.")) != 0 && !strstr(claim, "none");
+	return false;
+}
+
+bool expect_is_about_failure(struct phrases claims)
+{
+	for (size_t i = 0; i < claims.count; i++)
+		if (is_about_failure(claims.items[i].text))
+			return true;
 	return false;
 }
 

@@ -93,31 +93,48 @@ static bool keeps_to_the_rules(struct stage *stage)
 	return true;
 }
 
-static bool judge(struct stage *stage, struct diagnostic *problem)
+/* Appends a line for each goal. */
+static bool test_goals(struct stage *stage, struct text *lines, bool *all_hold, struct diagnostic *problem)
 {
 	const struct phrases goals = stage->request.step->goals;
-	const enum sim_status status = sim_status(stage->track.latest.sim);
-	struct stage_outcome *outcome = &stage->outcome;
-	bool is_about_status = false;
 
-	outcome->goals_met = keeps_to_the_rules(stage);
+	*all_hold = true;
 	for (size_t i = 0; i < goals.count; i++) {
 		struct finding finding;
 
 		if (!expect_test(&stage->context, goals.items[i], &finding, problem))
 			return false;
-		text_append(&outcome->verdict, "%s: %s (it is %s)\n", finding.holds ? "Met" : "Not yet",
-		            goals.items[i].text, finding.seen.text);
-		outcome->goals_met = outcome->goals_met && finding.holds;
-		is_about_status = is_about_status || expect_is_about_failure(goals.items[i].text);
-	}
-	/* Otherwise a launch that fails would meet any goal of few cycles. */
-	stage->context.reach = REACH_END;
-	if (outcome->goals_met && status != SIM_FINISHED && !is_about_status) {
-		text_append(&outcome->verdict, "Not yet: the run must finish (it ends in %s)\n", status_id(status));
-		outcome->goals_met = false;
+		text_append(lines, "%s: %s (it is %s)\n", finding.holds ? "Met" : "Not yet", goals.items[i].text,
+		            finding.seen.text);
+		*all_hold = *all_hold && finding.holds;
 	}
 	return true;
+}
+
+static bool judge(struct stage *stage, struct diagnostic *problem)
+{
+	const struct step *step = stage->request.step;
+	const enum sim_status ending = sim_status(stage->track.latest.sim);
+	struct stage_outcome *outcome = &stage->outcome;
+	struct text goals = {0}, status = {0};
+	bool all_hold = false, has_gap = false;
+	const bool fine = test_goals(stage, &goals, &all_hold, problem) &&
+	                  expect_fill(&stage->context, step->status, &status, &has_gap, problem);
+	/* Otherwise a launch that fails would meet any goal of few cycles. */
+	const bool must_finish = ending != SIM_FINISHED && !expect_is_about_failure(step->goals);
+	const bool is_fair = keeps_to_the_rules(stage);
+
+	stage->context.reach = REACH_END;
+	outcome->goals_met = is_fair && all_hold && !must_finish;
+	if (is_fair && must_finish)
+		text_append(&outcome->verdict, "Not yet: the run must finish (it ends in %s)\n", status_id(ending));
+	else if (is_fair && status.length)
+		text_append(&outcome->verdict, "%s: %s\n", all_hold ? "Met" : "Not yet", status.bytes);
+	else if (is_fair)
+		text_append(&outcome->verdict, "%s", text_string(&goals));
+	text_free(&goals);
+	text_free(&status);
+	return fine;
 }
 
 static bool evaluate(struct stage *stage, struct diagnostic *problem)

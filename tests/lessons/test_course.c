@@ -1,6 +1,7 @@
 /* Every built-in lesson and example. */
 #include "support/test.h"
 #include "warpstep/load/builtin.h"
+#include "warpstep/load/lesson.h"
 #include "warpstep/report/check.h"
 #include "warpstep/ui/app/app.h"
 
@@ -39,24 +40,32 @@ TEST(every_claim_holds)
 	assert_int_equal(failed, 0);
 }
 
-static size_t count_cut_steps(const char *name, struct source source)
+/* Goes through the lesson with PageDown alone. */
+static size_t count_cut_pages(const char *name, struct source source)
 {
 	struct app *app = app_create((struct app_options){0});
 	struct diagnostic problem;
+	struct lesson lesson;
 	size_t cut = 0;
 
-	if (!app_open(app, source, (struct overrides){0}, &problem))
+	if (!lesson_load(&source, &lesson, &problem) || !app_open(app, source, (struct overrides){0}, &problem))
 		fail_msg("%s", problem.text);
-	assert_true(app_step_count(app) > 1);
-	for (size_t step = 0; step < app_step_count(app); step++) {
-		app_show_step(app, step);
-		app_settle(app);
-		app_draw(app);
-		if (!app_lesson_fits(app)) {
-			print_error("%s: step %zu does not fit\n", name, step + 1);
-			cut++;
+	assert_true(lesson.step_count > 1);
+	for (size_t step = 0; step < lesson.step_count; step++) {
+		const int pages =
+			lesson.steps[step].kind == STEP_REVEAL || lesson.steps[step].kind == STEP_CHALLENGE ? 2 : 1;
+
+		for (int page = 1; page <= pages; page++) {
+			app_settle(app);
+			app_draw(app);
+			if (!app_lesson_fits(app)) {
+				print_error("%s: page %d of step %zu does not fit\n", name, page, step + 1);
+				cut++;
+			}
+			app_input(app, (struct input){.key = INPUT_PAGE_DOWN});
 		}
 	}
+	lesson_free(&lesson);
 	app_free(app);
 	return cut;
 }
@@ -67,11 +76,11 @@ TEST(every_step_fits_at_80x24)
 	struct source sample;
 
 	assert_true(source_open("tests/lessons/sample.yaml", &sample, &problem));
-	size_t cut = count_cut_steps("sample", sample);
+	size_t cut = count_cut_pages("sample", sample);
 
 	for (const struct builtin_file *file = builtin_files; file->path; file++)
 		if (builtin_kind(file) == BUILTIN_LESSON)
-			cut += count_cut_steps(file->path, open_builtin(file));
+			cut += count_cut_pages(file->path, open_builtin(file));
 	assert_int_equal(cut, 0);
 }
 

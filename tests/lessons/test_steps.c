@@ -151,6 +151,9 @@ TEST(changes_add_up_and_comparisons_look_back)
 TEST(a_challenge_needs_a_solution_and_something_to_solve)
 {
 	expect_report(CHALLENGE("cycles < before.cycles", "{shared: 0}"), CHECK_PASSED, "Met: cycles < before.cycles");
+	expect_report(CHALLENGE("blocks_per_sm > 2, status: '{blocks_per_sm} fit, not {before.blocks_per_sm}.'",
+	                        "{shared: 16K}"),
+	              CHECK_PASSED, "Met: 3 fit, not 2.\n");
 	expect_report(CHALLENGE("blocks_per_sm > 1", "{shared: 0}"), CHECK_FAILED, "met before anything is changed");
 	expect_report(CHALLENGE("blocks_per_sm > 3", "{shared: 16K}"), CHECK_FAILED,
 	              "Not yet: blocks_per_sm > 3 (it is 3)");

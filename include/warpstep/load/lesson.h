@@ -95,6 +95,7 @@ struct step {
 	struct phrases may_change; /* keys */
 	struct overrides solution; /* on top of `overrides` */
 	struct phrase hint;        /* "" when there is none */
+	struct phrase status;      /* says how an attempt is doing, in place of the goals; or "" */
 };
 
 /* A plain scenario loads as one without steps. */

@@ -20,7 +20,7 @@ struct raw_choice {
 };
 
 struct raw_challenge {
-	char **goal, **may_change, *hint;
+	char **goal, **may_change, *hint, *status;
 	uint32_t goal_count, may_change_count;
 };
 

@@ -16,7 +16,7 @@ bool expect_test(struct figure_context *context, struct phrase claim, struct fin
 bool expect_fill(struct figure_context *context, struct phrase text, struct text *filled, bool *has_gap,
                  struct diagnostic *problem);
 
-/* Whether a claim is about how a run ends, or about a launch error. */
-bool expect_is_about_failure(const char *claim);
+/* Whether any claim is about how a run ends, or about a launch error. */
+bool expect_is_about_failure(struct phrases claims);
 
 #endif

@@ -28,7 +28,8 @@ struct stage_outcome {
 	/* A line, with its place, for each claim that is false, event that never comes, or thing that is not there. */
 	struct text failures;
 	bool goals_met;
-	struct text verdict; /* after `judge`, a line for each goal: "Not yet: issue_active_pct >= 90 (it is 61.5%)" */
+	struct text verdict; /* after `judge`, the step's status or a line for each goal: "Not yet: issue_active_pct >=
+	                        90 (it is 61.5%)" */
 };
 
 struct stage;
