@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "warpstep/base/arith.h"
 #include "warpstep/base/suggest.h"
 #include "warpstep/load/gpu_fields.h"
 
@@ -36,7 +37,8 @@ static bool join_list(struct document *document, struct node *list, struct diagn
 
 	for (const struct node *item = list->first; item; item = item->next)
 		if (item->kind != NODE_SCALAR)
-			return diagnose(problem, item->place, "%s takes a list of plain values, as in [4, 3]",
+			return diagnose(problem, item->place,
+			                "%s cannot take a list of lists or maps here; check its indentation",
 			                name_of(list));
 	for (const struct node *item = list->first; item; item = item->next)
 		text_append(&joined, "%s%s", item->text, item->next ? ", " : "");
@@ -54,6 +56,9 @@ static bool conform_text(struct document *document, struct node *node, struct di
 	for (const char *const *key = dimensions; *key && node->kind == NODE_LIST; key++)
 		if (strcmp(name_of(node), *key) == 0)
 			return join_list(document, node, problem);
+	if (node->kind == NODE_LIST && strcmp(name_of(node), "program") == 0)
+		return diagnose(problem, node->place,
+		                "a program is text; write 'program: |', then its lines without dashes");
 	return node->kind == NODE_SCALAR ||
 	       diagnose(problem, node->place, "%s takes one value or text, not a %s; put quotes around text that %s",
 	                name_of(node), node->kind == NODE_LIST ? "list" : "map",
@@ -100,9 +105,24 @@ static const char *inner_owner(const cyaml_schema_field_t *fields, const char *k
 	return NULL;
 }
 
+/* What people call a kernel's keys, where spelling alone would suggest none or the wrong one. */
+static const char *usual_meaning(const char *key)
+{
+	static const char *const meanings[][2] = {{"blocks", "grid"},
+	                                          {"threads", "block"},
+	                                          {"threads_per_block", "block"},
+	                                          {"smem", "shared"},
+	                                          {"dynamic_shared", "shared"}};
+
+	for (size_t i = 0; i < ARRAY_LENGTH(meanings); i++)
+		if (same_word(key, meanings[i][0]))
+			return meanings[i][1];
+	return key;
+}
+
 static bool refuse_key(const struct node *entry, const cyaml_schema_field_t *fields, struct diagnostic *problem)
 {
-	struct suggestion suggestion = {.typed = entry->key};
+	struct suggestion suggestion = {.typed = usual_meaning(entry->key)};
 	const char *owner = inner_owner(fields, entry->key);
 	struct text keys = {0};
 

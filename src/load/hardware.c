@@ -16,8 +16,9 @@ static bool refuse_key(const struct node *entry, struct diagnostic *problem)
 	for (const struct gpu_field *field = gpu_fields; field < gpu_fields + GPU_FIELD_COUNT; field++) {
 		const char *dot = strchr(field->key, '.');
 
-		if (dot && (same_word(dot + 1, entry->key) ||
-		            (field->key + length == dot && strncmp(field->key, entry->key, length) == 0)))
+		if (dot && (!suggestion.best || suggestion.distance > 0) &&
+		    (same_word(dot + 1, entry->key) ||
+		     (field->key + length == dot && strncmp(field->key, entry->key, length) == 0)))
 			suggestion = (struct suggestion){entry->key, field->key, 0};
 		suggestion_offer(&suggestion, field->key);
 	}

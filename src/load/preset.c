@@ -89,6 +89,8 @@ static struct name_key typed_key_of(const char *name)
 	static const char *const prefixes[] = {"computecapability", "compute", "sm", "cc", ""};
 	const struct name_key key = key_of(name);
 
+	if (isdigit((unsigned char)name[0]) && !name[1]) /* what a JSON writer makes of 9.0 */
+		return (struct name_key){{'s', 'm', name[0], '0'}};
 	for (size_t i = 0; i < ARRAY_LENGTH(prefixes); i++) {
 		if (strncmp(key.text, prefixes[i], strlen(prefixes[i])) != 0)
 			continue;
@@ -214,7 +216,11 @@ static bool refuse_name(const char *name, const struct name_key *key, struct pla
 		const struct label id = builtin_stem(file);
 		const struct name_key candidate = key_of(id.text);
 
-		if (is_preset(file))
+		/* A variant of a chip is nearer to that chip than to any other of like spelling. */
+		if (is_preset(file) && strncmp(key->text, candidate.text, strlen(candidate.text)) == 0 &&
+		    isalpha((unsigned char)key->text[strlen(candidate.text)]))
+			suggestion = (struct suggestion){key->text, candidate.text, 0};
+		else if (is_preset(file) && !strchr(name, '.'))
 			suggestion_offer(&suggestion, candidate.text);
 		if (suggestion.best == candidate.text) {
 			nearest = id;

@@ -274,8 +274,10 @@ bool value_dim3(struct value value, struct dim3 *size, struct diagnostic *proble
 	char *line = value_line(value.text), *parts[4];
 	uint32_t extents[3] = {1, 1, 1};
 	struct decimal whole;
-	/* 4,096 may be one number or two; 65,536,000 and 1,024 cannot be told from typed dimensions either. */
-	const bool is_ambiguous = strchr(line, ',') && scan_decimal(line, &whole) && !*whole.unit;
+	/* 128,128 may be one number or two, and [1,024] was hardly meant as 1 by 24. */
+	const char *comma = strchr(line, ','), *second = comma ? comma + 1 + (comma[1] == ' ') : "";
+	const bool is_ambiguous = (comma && scan_decimal(line, &whole) && !*whole.unit) ||
+	                          (*second == '0' && strspn(second, DIGITS) == 3);
 	const size_t count = split_dimensions(line, parts);
 	bool fine = true;
 

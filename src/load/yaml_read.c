@@ -76,7 +76,8 @@ static bool refuse_syntax(const struct builder *builder, const yaml_parser_t *pa
 		                "this quote is never closed");
 	if (strstr(cause, "expected ':'"))
 		return diagnose(builder->problem, place_at(builder, parser->context_mark),
-		                "expected 'key: value', with a space after the colon");
+		                "expected 'key: value', with a space after the colon; the lines of a program go "
+		                "further in than 'program:'");
 	if (strstr(cause, "mapping values are not allowed"))
 		return diagnose(builder->problem, place,
 		                "unexpected ':'; check this line's indentation and that the key above has ': ' after "

@@ -104,6 +104,7 @@ TEST(names_ignore_case_punctuation_and_vendor_words)
 		{"cc 7.0", "sm_70", 80},
 		{"10.0", "sm_100", 148},
 		{"1.0", "sm_10", 16},
+		{"9", "sm_90", 132},
 	};
 
 	for (size_t i = 0; i < ARRAY_LENGTH(names); i++) {
