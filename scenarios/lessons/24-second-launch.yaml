@@ -1,0 +1,48 @@
+title: The same launch, twice
+lesson:
+  question: Does a second launch land on the same SMs?
+  chapter: The whole GPU
+gpu: toy
+hardware: {sms: 4, blocks_per_sm: 1, latency.dram_spread: 40}
+seed: 1
+kernels:
+  - name: gather
+    grid: 12
+    block: 32
+    program: |
+      repeat 4        # for (k = 0; k < 4; k++)
+        ldg  v        #   v = in[i + k * n]
+        fadd s, s, v  #   s += v
+      end
+steps:
+  - caption: >
+      {grid} equal blocks on {hardware.sms} SMs, with room for one each. On an idle GPU, the first blocks go out in a
+      fixed order. That has been measured on real chips, though NVIDIA does not promise it.
+    at: 0
+    expect: [block.0.sm == 0, block.1.sm == 1, block.2.sm == 2, block.3.sm == 3]
+  - caption: >
+      From Fermi (2010) on, a block that finishes is replaced at once. Memory is a little quicker for some than for
+      others, so SM {block.4.sm} happens to be free first, and gets block {block.4.index}.
+    view: timeline
+    zoom: blocks
+    at: end
+    expect: block.4.start < block.5.start
+  - caption: Launch it again, with the same code and data. Where do the blocks land?
+    choices:
+      - text: All where they did before
+        why: Later blocks go wherever room appears, and that depends on timing.
+      - text: Anywhere, at random
+        why: No dice are thrown. The first wave repeats, as the GPU starts empty.
+      - text: The first wave as before, the rest perhaps not
+        right: true
+  - caption: >
+      A new seed stands for a new launch, with slightly different memory timing. The first wave is the same, but block
+      {block.4.index} ran on SM {before.end.block.4.sm} and now runs on SM {block.4.sm}.
+    set: {seed: 2}
+    compare: true
+    expect: [block.0.sm == before.end.block.0.sm, block.3.sm == before.end.block.3.sm, block.4.sm != before.end.block.4.sm]
+  - caption: >
+      A third launch, and block {block.4.index} is on SM {block.4.sm}. So never count on a block meeting the same SM
+      again, or finding anything that it left there. (warpstep run --launches 10 makes a table of where they went.)
+    set: {seed: 3}
+    expect: block.4.sm != before.end.block.4.sm

@@ -1,0 +1,48 @@
+title: Dealt in advance, or replaced on finish
+lesson:
+  question: Are blocks dealt round robin? G80 against Fermi
+  chapter: The whole GPU
+gpu: toy
+hardware: {sms: 4, sms_per_tpc: 2, blocks_per_sm: 1, block_policy: static, latency.dram_spread: 10}
+kernels:
+  - name: rows
+    grid: 16
+    block: 32
+    program: |
+      ldg  v             # v = in[i]
+      fadd s, s, v       # s += v
+      if block % 4 == 0  # if (blockIdx.x % 4 == 0)
+        sleep 200        #   extra_work()
+      end
+steps:
+  - caption: >
+      Old answers say that blocks are dealt round robin. That was G80 and GT200 (2006 to 2009), modelled here as one
+      fixed deal: to the first SM of each pair (a TPC), then to the second. Each SM has a backlog of its own.
+    at: 0
+    expect: [block.0.sm == 0, block.1.sm == 2, block.2.sm == 1, block.3.sm == 3]
+  - caption: Every fourth block is slow, and SM 0 was dealt them all. What will happen?
+    choices:
+      - text: The other SMs finish, and stand idle
+        right: true
+      - text: The other SMs take over its backlog
+        why: That is what later GPUs do. Here the deal is final.
+  - caption: >
+      {idle_sms} SMs are idle while {queued_blocks} blocks still wait, because they can go only to SM 0.
+    select: queue
+    at: when idle_sms == 3
+    expect: [idle_sms == 3, queued_blocks > 0, kernel.held_by == assigned_sm]
+  - caption: >
+      The run takes {cycles} cycles. The deal does not depend on timing, so on these GPUs a second launch did land on
+      the same SMs: this is a new seed, and every block is where it would always be.
+    set: {seed: 2}
+    view: timeline
+    zoom: blocks
+    select: sm 0
+    at: end
+    expect: [block.12.sm == 0, block.15.sm == before.end.block.15.sm, block.9.sm == before.end.block.9.sm]
+  - caption: >
+      From Fermi on, the next block goes to whichever SM has room. The slow blocks spread out, and the run takes
+      {cycles} cycles. Placement is no longer predictable, but it balances itself.
+    set: {hardware.block_policy: most_room}
+    compare: true
+    expect: [cycles < 0.8 * before.cycles, block.4.sm != 0]
