@@ -122,7 +122,7 @@ TERMINAL_TEST(it_steps_resizes_plays_and_quits)
 	tell(driver, "resize-window -x 20 -y 5");
 	await(driver, "cycle 3\n");
 	tell(driver, "resize-window -x 160 -y 50");
-	await(driver, "c compare");
+	await(driver, "x export");
 	tell(driver, "send-keys + + + + + + Space");
 	await(driver, "finished");
 	tell(driver, "send-keys q");

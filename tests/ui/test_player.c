@@ -136,6 +136,24 @@ DRIVER_TEST(the_menu_opens_examples_and_leads_back)
 	assert_shows(driver_click(driver, "▶", 10), "cycle 0  paused");
 }
 
+DRIVER_TEST(the_course_leads_on_and_the_menu_remembers)
+{
+	struct app_options options = {.progress_path = driver_path(driver, "progress")};
+
+	driver_start(driver, options);
+	assert_hides(driver_screen(driver), "✓");
+	assert_shows(driver_press(driver, "Enter"), "Step 1/");
+	for (int page = 0; page < 50 && !strstr(driver_screen(driver), ": the end"); page++)
+		driver_press(driver, "PageDown");
+	assert_shows(driver_screen(driver), "Next:");
+	assert_shows(driver_press(driver, "PageDown"), "Step 1/");
+
+	driver_start(driver, options);
+	assert_shows(driver_screen(driver), "  ✓  1 ");
+	assert_shows(driver_screen(driver), "▶ ○  2 ");
+	assert_shows(driver_screen(driver), " lessons done");
+}
+
 static void raise_mark(struct driver *driver, const char *lesson, enum lesson_mark mark, bool saves)
 {
 	struct progress progress = progress_open(driver_path(driver, "state/warpstep/progress"));
@@ -201,6 +219,7 @@ int main(void)
 		driver_test(a_challenge_is_judged_after_each_change),
 		driver_test(an_author_sees_a_changed_lesson_at_the_same_step),
 		driver_test(the_menu_opens_examples_and_leads_back),
+		driver_test(the_course_leads_on_and_the_menu_remembers),
 		driver_test(progress_only_rises_and_survives_damage),
 		driver_test(progress_that_cannot_be_saved_is_kept_in_memory),
 		cmocka_unit_test(progress_is_kept_where_xdg_says),

@@ -23,6 +23,7 @@ DRIVER_TEST(the_picture_follows_a_change_and_undo_restores_it)
 	assert_shows(driver_press(driver, "Left*4"), "3 blocks per SM");
 	assert_int_equal(kernel_of(driver, 0)->shared, 16 << 10);
 	assert_shows(driver_press(driver, "Enter"), "edited");
+	assert_shows(driver_screen(driver), "u undo  c compare");
 	/* The changed run ends sooner, yet undoing comes back to the same cycle. */
 	assert_shows(driver_screen(driver), "finished");
 	assert_string_equal(driver_press(driver, "u"), before);

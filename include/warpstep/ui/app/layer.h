@@ -23,7 +23,8 @@ enum scope {
 	SCOPE_LESSON = 1 << 10,
 	SCOPE_QUESTION = 1 << 11, /* a prediction is being asked for */
 	SCOPE_CHALLENGE = 1 << 12,
-	SCOPE_WANDERED = 1 << 13, /* the picture is no longer the lesson step's */
+	SCOPE_EDITED = 1 << 13,   /* there is a change to undo */
+	SCOPE_WANDERED = 1 << 14, /* the picture is no longer the lesson step's */
 };
 
 struct layer {
