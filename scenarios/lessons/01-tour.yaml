@@ -47,8 +47,8 @@ steps:
       - text: Skip ahead to a later instruction
         why: A warp issues its instructions in order.
   - caption: >
-      The timeline has a row for each warp, with time running to the right. The dots in the two "Sched" rows are cycles
-      on which nothing was issued. Much of GPU tuning is about filling them.
+      The timeline has a row for each warp, with time running to the right. The dots in the two "Sched" rows are
+      cycles on which nothing was issued. Much of GPU tuning is about filling them.
     view: timeline
     at: warp A0 issues fadd
     expect: now.issue_active_pct < 50

@@ -29,10 +29,10 @@ steps:
     at: 1
     expect: block.A.stalled_warps == 2
     choices:
-      - text: It is copied out, so that a waiting block can run
-        why: Copying {shared} out and back would take longer than the load itself.
       - text: Nothing
         right: true
+      - text: It is copied out, so that a waiting block can run
+        why: Copying {shared} out and back would take longer than the load itself.
       - text: It is lent to block B meanwhile
         why: B has its own range, and cannot address A's.
   - caption: >

@@ -11,16 +11,16 @@ kernels:
     registers: 32
 steps:
   - caption: >
-      A block needs four things from an SM: a block slot, warp slots, registers and shared memory. On this A100 SM,
-      {sm.blocks} blocks of {block} threads fill all {hardware.warps_per_sm} warp slots. The share of warp slots in use
-      is the occupancy: {theoretical_occupancy_pct}.
+      An A100 SM has {hardware.warps_per_sm} warp slots, and here {sm.blocks} blocks of {block} threads fill them all.
+      The share of warp slots in use is called occupancy, and it is {theoretical_occupancy_pct}. Why is it so often
+      less?
     view: sm
     set: {registers: 24}
     at: 100
     expect: [limited_by == warps, theoretical_occupancy_pct == 100]
   - caption: >
-      Each row works out how many blocks one resource alone would allow (Nsight Compute's Block Limits). The smallest
-      answer wins, and is marked ◀. Here it is the warp slots, with {limit.warps}.
+      A block needs four things from an SM. Each row works out how many blocks one of them alone would allow (Nsight
+      Compute's Block Limits). The smallest answer wins, and is marked ◀: here the warp slots, with {limit.warps}.
     view: occupancy
     expect: [blocks_per_sm == limit.warps, limit.registers > limit.warps]
   - caption: Make the blocks as small as one warp. What is the occupancy then?
@@ -33,13 +33,14 @@ steps:
         right: true
   - caption: >
       The block slots run out first. {blocks_per_sm} blocks of one warp use {warps_per_sm} of the
-      {hardware.warps_per_sm} warp slots: {theoretical_occupancy_pct}. Very small blocks are not harmless.
+      {hardware.warps_per_sm} warp slots: {theoretical_occupancy_pct}. Very small blocks are not harmless. (Old
+      answers say 8 slots, which was true up to Fermi.)
     set: {block: 32}
     expect: [limited_by == blocks, theoretical_occupancy_pct == 50]
   - caption: >
       Back to {block} threads, but now each needs {registers} registers. A block takes {registers_per_block} of the
-      SM's {hardware.registers_per_sm}, so only {blocks_per_sm} fit. The compiler chooses this number; nvcc -Xptxas -v
-      prints it.
+      SM's {hardware.registers_per_sm}, so only {blocks_per_sm} fit. The compiler chooses the count, and "nvcc
+      --resource-usage" prints it.
     set: {block: 256, registers: 64}
     expect: [limited_by == registers, blocks_per_sm == 4]
   - caption: >
@@ -47,7 +48,7 @@ steps:
       nothing at all. Only the tightest limit counts.
     set: {shared: 48 KiB}
     expect: [limited_by == shared, blocks_per_sm == 3]
-  - caption: Reach full occupancy without changing the block size. Press e to edit.
+  - caption: Reach full occupancy without changing the block size.
     challenge:
       goal: theoretical_occupancy_pct == 100
       status: occupancy is {theoretical_occupancy_pct}.

@@ -30,8 +30,8 @@ steps:
         why: Only the compiler spills. A launch takes the register count as it is.
   - caption: >
       A warp gets its registers in units of {hardware.register_unit}, which is {hardware.register_unit / 32:0} a
-      thread. So {registers} costs as much as {registers_per_block / block:0}, a block takes {registers_per_block}, and
-      {blocks_per_sm} fit.
+      thread. So {registers} costs as much as {registers_per_block / block:0}, a block takes {registers_per_block},
+      and {blocks_per_sm} fit.
     set: {hardware.rules: hardware}
     expect: [blocks_per_sm == 6, registers_per_block == 40 * block]
   - caption: >
@@ -48,9 +48,9 @@ steps:
     at: 100
     expect: [blocks_per_sm == 6, sm.registers_free > registers_per_block]
   - caption: >
-      Each of the {hardware.schedulers} schedulers has its own file of {hardware.registers_per_sm / hardware.schedulers:0}
-      registers, and a warp's {registers * 32} must lie within one. The scraps of the files cannot be pooled, so only
-      whole warps count, and then only whole blocks.
+      Each of the {hardware.schedulers} schedulers has its own file of
+      {hardware.registers_per_sm / hardware.schedulers:0} registers, and a warp's {registers * 32} must lie within
+      one. The scraps of the files cannot be pooled, so only whole warps count, and then only whole blocks.
     view: occupancy
     expect: limited_by == registers
   - caption: >

@@ -30,7 +30,7 @@ steps:
       {shared_per_block}, and the {sm.shared_free} that is left is not enough for another.
     set: {shared: 50 KiB}
     expect: [sm.blocks == 1, shared_per_block == shared + 1 KiB]
-  - caption: Fit two blocks, and keep as much shared memory as you can. Press e.
+  - caption: Fit two blocks, and keep as much shared memory as you can.
     view: occupancy
     challenge:
       goal: [blocks_per_sm == 2, shared >= 49 KiB]
@@ -39,18 +39,18 @@ steps:
       solution: {shared: 49 KiB}
       hint: Leave {hardware.shared_reserved} of each half for the driver.
   - caption: >
-      The total is not fixed either. Shared memory is carved out of the same store as the L1 cache, in a few set sizes.
-      With the largest carveout, {carveout}, there is room for {sm.blocks} blocks of {shared}.
+      The total is not fixed either. Shared memory is carved out of the same store as the L1 cache, in a few set
+      sizes. With the largest carveout, {carveout}, there is room for {sm.blocks} blocks of {shared}.
     set: {shared: 12 KiB}
     view: sm
     expect: [sm.blocks == 6, carveout == 100 KiB]
   - caption: >
-      The same kernel with a carveout of {carveout} has more cache, and room for {sm.blocks} blocks. Unless you state a
-      preference the driver picks the size; warpstep assumes the largest.
+      The same kernel with a carveout of {carveout} has more cache, and room for {sm.blocks} blocks. Unless you state
+      a preference the driver picks the size; warpstep assumes the largest.
     set: {carveout: 32 KiB}
     expect: [sm.blocks == 2, limited_by == shared]
   - caption: >
-      So the sum is the carveout, divided by what a block asks for plus the reserve. Nsight Compute lists them as Shared
-      Memory Configuration Size, and Static, Dynamic and Driver Shared Memory Per Block.
+      So the sum is the carveout, divided by what a block asks for plus the reserve. Nsight Compute lists them as
+      Shared Memory Configuration Size, and Static, Dynamic and Driver Shared Memory Per Block.
     view: occupancy
     expect: [limit.shared == 2, shared_per_block == 13 KiB]

@@ -32,14 +32,14 @@ steps:
       - text: The rest wait until there is room
         right: true
   - caption: >
-      {resident_blocks} blocks start, and {queued_blocks} wait in the queue. A waiting block is only a number: it has no
-      threads, registers or shared memory yet.
+      {resident_blocks} blocks start, and {queued_blocks} wait in the queue. A waiting block is only a number: it has
+      no threads, registers or shared memory yet.
     set: {grid: 1000}
     select: queue
     expect: [status == finished, queued_blocks == 996]
   - caption: >
-      A block has ended on SM {block.4.sm}, and block {block.4.index} takes its place at once. It does not wait for the
-      other blocks of the first batch.
+      A block has ended on SM {block.4.sm}, and block {block.4.index} takes its place at once. It does not wait for
+      the other blocks of the first batch.
     select: block 4
     at: block 4 placed
     expect: [retired_blocks < 4, block.4.start == last_retirement]
@@ -49,7 +49,7 @@ steps:
     select: queue
     at: block 600 placed
     expect: end.retired_blocks == 1000
-  - caption: Fit a third block on each SM. Press e to edit.
+  - caption: Fit a third block on each SM.
     at: 0
     challenge:
       goal: blocks_per_sm == 3

@@ -43,7 +43,8 @@ steps:
       - text: It does not, as an SM has more than that
         why: Static shared memory is capped at {hardware.shared_per_block}, whatever the SM has.
   - caption: >
-      A static array's size is known to the compiler, which refuses more than {hardware.shared_per_block} for this GPU.
+      A static array's size is known to the compiler, which refuses more than {hardware.shared_per_block} for this
+      GPU.
     set: {static_shared: 64 KiB}
     expect: fails_at == compile
   - caption: >

@@ -29,14 +29,14 @@ steps:
       - text: One for each block
         right: true
   - caption: >
-      Each block gets a warp to itself, with {warp.lanes} lane in use and {32 - warp.lanes} empty (·). The same work now
-      takes {warp_instructions} issued instructions instead of {before.warp_instructions}.
+      Each block gets a warp to itself, with {warp.lanes} lane in use and {32 - warp.lanes} empty (·). The same work
+      now takes {warp_instructions} issued instructions instead of {before.warp_instructions}.
     set: {grid: 32, block: 1}
     at: 100
     expect: [warp.lanes == 1, sm.active_warps == 32, warp_instructions == 32 * before.warp_instructions]
   - caption: >
-      Each also takes a block slot, a warp slot and a whole warp's registers. With {sm.threads} threads this SM is full:
-      it has only {hardware.blocks_per_sm} block slots. It was built for {hardware.threads_per_sm} threads.
+      Each also takes a block slot, a warp slot and a whole warp's registers. With {sm.threads} threads this SM is
+      full: it has only {hardware.blocks_per_sm} block slots. It was built for {hardware.threads_per_sm} threads.
     view: sm
     select: sm 0
     expect: [limited_by == blocks, sm.blocks == hardware.blocks_per_sm]

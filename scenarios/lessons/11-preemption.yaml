@@ -34,10 +34,10 @@ steps:
     expect: [kernels.theirs.held_by == process, resident_blocks == 4]
   - caption: On a GPU from Pascal (2016) on, what happens when our time slice ends?
     choices:
-      - text: Nothing, as blocks always run to the end
-        why: That was true between processes before Pascal, and old answers still say so.
       - text: Our blocks are saved, and go on later
         right: true
+      - text: Nothing, as blocks always run to the end
+        why: That was true between processes before Pascal, and old answers still say so.
       - text: Our blocks are dropped, and start again later
         why: They may have written results already, so they cannot be run twice.
   - caption: >
@@ -54,7 +54,11 @@ steps:
       Our turn again. The blocks are copied back and go on from where they stopped, with their shared memory just as
       they left it. But look: block 0 left SM {block.0.first_sm} and is now on SM {block.0.sm}. The SM id can change.
     at: block restored + 60
-    expect: [kernels.mine.resident_blocks == 4, block.A.progress_pct > 50, block.A.shared == 20 KiB, block.0.sm != block.0.first_sm]
+    expect:
+      - kernels.mine.resident_blocks == 4
+      - block.A.progress_pct > 50
+      - block.A.shared == 20 KiB
+      - block.0.sm != block.0.first_sm
   - caption: >
       A debugger does the same at a breakpoint, here on cycle 50: all {saved_blocks} blocks are saved. On a GPU that
       also drives the display, that was done in software even before Pascal.

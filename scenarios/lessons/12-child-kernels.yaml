@@ -47,14 +47,14 @@ steps:
     at: 20
     expect: block.phase == saving
   - caption: >
-      The child now runs on SM {block.0.first_sm}, in the very bytes that were the parent's. The parent is listed at the
-      bottom, under "Saved in device memory".
+      The child now runs on SM {block.0.first_sm}, in the very bytes that were the parent's. The parent is listed at
+      the bottom, under "Saved in device memory".
     select: sm 0
     at: kernel child starts + 20
     expect: [saved_blocks == 1, kernels.child.resident_blocks == 1]
   - caption: >
       The child has ended, and the parent comes back (↑) wherever there is room: on SM {block.0.sm}. Its shared memory
-      is as it left it, but %smid now reads {block.0.sm} where it read {block.0.first_sm}.
+      is as it left it, but its SM id (%smid) has changed.
     select: block 0
     at: block restored + 5
     expect: [block.0.sm != block.0.first_sm, block.shared == 32 KiB]

@@ -17,21 +17,21 @@ kernels:
       end
 steps:
   - caption: >
-      One warp on a textbook machine: three instructions (▶), then a load that takes {hardware.latency.dram} cycles (M),
-      over and over. The scheduler, in the top row, is busy on only {issue_active_pct:0}% of its cycles.
+      One warp on a textbook machine: three instructions (▶), then a load that takes {hardware.latency.dram} cycles
+      (M), over and over. The scheduler, in the top row, is busy on only {issue_active_pct:0}% of its cycles.
     view: timeline
     select: scheduler 0
     at: 44
     expect: issue_active_pct ~ 20
   - caption: >
-      Add a second warp. The moment that A0 stalls, A1 issues, with no cycle lost between them. The loads take as long as
-      ever, but the scheduler is now {issue_active_pct:0}% busy. That is all that "hiding" latency means.
+      Add a second warp. The moment that A0 stalls, A1 issues, with no cycle lost between them. The loads take as long
+      as ever, but the scheduler is now {issue_active_pct:0}% busy. That is all that "hiding" latency means.
     set: {block: 64}
     expect: [issue_active_pct ~ 40, cycles ~ before.cycles]
   - caption: >
       A CPU that changes thread must save one's registers and load another's. Here every warp has its own part of the
-      register file all the time: {sm.registers_used} registers are held for these two. So a switch moves
-      nothing, and is free.
+      register file all the time: {sm.registers_used} registers are held for these two. So a switch moves nothing, and
+      is free.
     view: sm
     at: 33
     expect: [scheduler.selected == A1, sm.registers_used == 2 * 32 * registers]
@@ -56,8 +56,7 @@ steps:
     set: {block: 256}
     expect: [now.issue_active_pct == 100, scheduler.eligible_warps > 1]
   - caption: >
-      Memory now takes {hardware.latency.dram} cycles. Keep the scheduler busy with as few warps as you can. Press e to
-      edit.
+      Memory now takes {hardware.latency.dram} cycles. Keep the scheduler busy with as few warps as you can.
     set: {block: 64, hardware.latency.dram: 18}
     challenge:
       goal: [issue_active_pct >= 95, warps_per_block <= 7]

@@ -1,6 +1,6 @@
 title: A warp stalls at the use
 lesson:
-  question: If one thread stalls, does its block stall? And where does it stall?
+  question: If one thread stalls, does its block stall? And where?
   chapter: Warps
 gpu: toy
 hardware: {sms: 1, schedulers: 4, warps_per_sm: 8, latency.dram: 40}
@@ -50,8 +50,8 @@ steps:
       - text: Its whole block
         why: Warps are scheduled separately. Only a barrier ties them together.
   - caption: >
-      All {warp.lanes} threads of {warp.name} wait (M), while the block's other warps carry on (▶). A stall belongs to a
-      warp: no more, and no less.
+      All {warp.lanes} threads of {warp.name} wait (M), while the block's other warps carry on (▶). A stall belongs to
+      a warp: no more, and no less.
     view: timeline
     at: 16 then warp A1 issues
     expect: [warp.lanes == 32, warp.A1.line == 8, warp.A1.state == selected]
@@ -61,8 +61,8 @@ steps:
     at: 58
     expect: [block.warps_at_barrier == 3, warp.state != barrier]
   - caption: >
-      Because a load does not stall, order matters. This warp uses each of three loads (L) before it asks for the next,
-      so it waits three times and takes {cycles} cycles.
+      Because a load does not stall, order matters. This warp uses each of three loads (L) before it asks for the
+      next, so it waits three times and takes {cycles} cycles.
     set:
       block: 32
       hardware.schedulers: 1
@@ -77,8 +77,8 @@ steps:
     at: warp A0 reaches line 6 then warp A0 issues
     expect: cycles > 3 * hardware.latency.dram
   - caption: >
-      With the three loads first, their waits overlap: {cycles} cycles instead of {before.cycles}. A warp stalls at the
-      first use, so ask for data early and use it late. Compilers do this when they can.
+      With the three loads first, their waits overlap: {cycles} cycles instead of {before.cycles}. A warp stalls at
+      the first use, so ask for data early and use it late. Compilers do this when they can.
     set:
       program: |
         ldg  a        # a = x[i]

@@ -16,15 +16,15 @@ kernels:
       end
 steps:
   - caption: >
-      This {gpu} SM holds {sm.threads} threads, and has {hardware.throughput.fp32} "CUDA cores". So a thread cannot own
-      one. A core is one lane of an arithmetic pipe, and serves whichever warp was just issued.
+      This {gpu} SM holds {sm.threads} threads, and has {hardware.throughput.fp32} "CUDA cores". So a thread cannot
+      own one. A core is one lane of an arithmetic pipe, and serves whichever warp was just issued.
     view: sm
     at: 40
     expect: [sm.threads == 2048, hardware.throughput.fp32 == 64]
   - caption: >
       Each of the {hardware.schedulers} schedulers has a pipe of {hardware.throughput.fp32 / hardware.schedulers:0}
-      lanes, so a warp goes through in two halves. Even with its inputs ready, a warp issues only on every second cycle, and in
-      between waits for the pipe (p, Math Pipe Throttle).
+      lanes, so a warp goes through in two halves. Even with its inputs ready, a warp issues only on every second
+      cycle, and in between waits for the pipe (p, Math Pipe Throttle).
     set:
       grid: 1
       block: 32
@@ -61,14 +61,14 @@ steps:
       - text: No
         right: true
   - caption: >
-      Much later, A4 is still on scheduler {warp.A4.scheduler}. A scheduler with its warp slots, registers and pipes is
-      a sub-partition, and a warp stays in one for life. Even Fermi's two schedulers had fixed warps: odd and even.
+      Much later, A4 is still on scheduler {warp.A4.scheduler}. A scheduler with its warp slots, registers and pipes
+      is a sub-partition, and a warp stays in one for life. Even Fermi's two schedulers had fixed warps: odd and even.
     select: warp A4
     at: 301
     expect: [warp.scheduler == 0, warp.state != exited]
   - caption: >
-      Give the same work to A0 and A1, and it takes {cycles} cycles instead of {before.cycles}. Jia and others used this
-      test to find the rule: warp number modulo {hardware.schedulers}. A thread owns its registers; the cores are
+      Give the same work to A0 and A1, and it takes {cycles} cycles instead of {before.cycles}. Jia and others used
+      this test to find the rule: warp number modulo {hardware.schedulers}. A thread owns its registers; the cores are
       shared.
     set:
       program: |

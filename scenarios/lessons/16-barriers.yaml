@@ -22,15 +22,15 @@ kernels:
       end
 steps:
   - caption: >
-      One block of {warps_per_block} warps fills this SM. In each round, its first warp fetches a tile from memory, and
-      the other {block.warps_at_barrier} wait for it at __syncthreads() on line {warp.line}.
+      One block of {warps_per_block} warps fills this SM. In each round, its first warp fetches a tile from memory,
+      and the other {block.warps_at_barrier} wait for it at __syncthreads() on line {warp.line}.
     view: code
     select: warp A1
     at: 25
     expect: [block.warps_at_barrier == 7, warp.state == barrier]
   - caption: >
       The SM is full of warps, yet while A0 waits for memory (M) they all wait with it (b, Stall Barrier). The top row
-      shows the gaps: the scheduler issues on only {issue_active_pct:0}% of its cycles.
+      shows the gap. Over the whole run, the scheduler issues on only {issue_active_pct:0}% of its cycles.
     view: timeline
     at: 150
     expect: [theoretical_occupancy_pct == 100, issue_active_pct < 75, top_stall == barrier]
@@ -43,12 +43,12 @@ steps:
       - text: Every warp of the kernel
         why: __syncthreads() never reaches beyond its own block.
   - caption: >
-      The two blocks drift out of step, so B computes while A is at its barrier, and the other way round. With the same
-      {warps_per_sm} warps, the issue rate goes from {before.issue_active_pct:0}% to {issue_active_pct:0}%.
+      The two blocks drift out of step, so B computes while A is at its barrier, and the other way round. With the
+      same {warps_per_sm} warps, the run's issue rate goes from {before.issue_active_pct:0}% to {issue_active_pct:0}%.
     set: {grid: 2, block: 128}
     at: 200 then when block.A.warps_at_barrier == 3 then + 20
     expect: [warps_per_sm == before.warps_per_sm, issue_active_pct > before.issue_active_pct + 5]
-  - caption: Reach a 90% issue rate without adding warps. Press e to edit.
+  - caption: Reach a 90% issue rate without adding warps.
     challenge:
       goal: [issue_active_pct >= 90, grid * block == 256]
       status: the issue rate is {issue_active_pct}, with {grid * block} of the {before.grid * before.block} threads.
@@ -56,8 +56,8 @@ steps:
       solution: {grid: 4, block: 64}
       hint: The smaller the blocks, the fewer warps each barrier holds up.
   - caption: >
-      {grid} blocks reach {issue_active_pct:0}% at the same occupancy. Smaller blocks share less, so here more tiles are
-      fetched. But when a kernel has barriers, several blocks on an SM keep it busier than one big block.
+      {grid} blocks reach {issue_active_pct:0}% at the same occupancy. Smaller blocks share less, so here more tiles
+      are fetched. But when a kernel has barriers, several blocks on an SM keep it busier than one big block.
     set: {grid: 4, block: 64}
     view: stats
     at: end

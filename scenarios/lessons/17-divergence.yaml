@@ -28,8 +28,8 @@ steps:
     at: warp A0 issues fmul
     expect: [warp.lanes == 16, warp.line == 3]
   - caption: >
-      Then it runs the other side, with the mask flipped. This is divergence. The idle lanes are not lent to anyone, and
-      the warp keeps its slot, so occupancy is still {theoretical_occupancy_pct}.
+      Then it runs the other side, with the mask flipped. This is divergence. The idle lanes are not lent to anyone,
+      and the warp keeps its slot, so occupancy is still {theoretical_occupancy_pct}.
     at: warp A0 issues fadd
     expect: [warp.lanes == 16, warp.line == 7, theoretical_occupancy_pct == 100]
   - caption: >
@@ -64,8 +64,8 @@ steps:
     select: warp A4
     expect: [active_threads_per_warp == 32, cycles < 0.6 * before.cycles]
   - caption: >
-      A single lane that disagrees costs as much as half of them: {cycles} cycles again. Branches are cheap when a warp
-      agrees, so group similar work by warp. (Since Volta the sides may interleave, but both are still issued.)
+      A single lane that disagrees costs as much as half of them: {cycles} cycles again. Branches are cheap when a
+      warp agrees, so group similar work by warp. (Since Volta the sides may interleave, but both are still issued.)
     set:
       program: |
         if lane == 0        # if (t % 32 == 0)

@@ -17,15 +17,15 @@ kernels:
       end
 steps:
   - caption: >
-      When several warps are ready, a policy picks one. This is loose round robin (LRR): each ready warp in turn. It is
-      fair, and the {warps_per_block} warps move forward side by side.
+      When several warps are ready, a policy picks one. This is loose round robin (LRR): each ready warp in turn. It
+      is fair, and the {warps_per_block} warps move forward side by side.
     view: timeline
     select: scheduler 0
     at: 22
     expect: [hardware.warp_policy == lrr, scheduler.eligible_warps == 4]
   - caption: >
-      So they all reach their loads (L) together, and then all wait together. Nobody is left to fill the gap in the top
-      row. The run takes {cycles} cycles, and issues on {issue_active_pct:0}% of them.
+      So they all reach their loads (L) together, and then all wait together. Nobody is left to fill the gap in the
+      top row. The run takes {cycles} cycles, and issues on {issue_active_pct:0}% of them.
     at: 56
     expect: issue_active_pct < 75
   - caption: Be unfair instead, and stay with one warp until it stalls. What changes?
@@ -42,8 +42,8 @@ steps:
     set: {hardware.warp_policy: gto}
     expect: [cycles < 0.8 * before.cycles, now.issue_active_pct == 100]
   - caption: >
-      Greedy then youngest (GTY) starts from the other end, and takes {cycles} cycles. Huerta and others (2025) inferred
-      a rule like this from recent GPUs, within one block.
+      Greedy then youngest (GTY) starts from the other end, and takes {cycles} cycles. Huerta and others (2025)
+      inferred a rule like this from recent GPUs, within one block.
     set: {hardware.warp_policy: gty}
     expect: cycles ~ before.cycles
   - caption: >

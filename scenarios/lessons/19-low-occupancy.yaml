@@ -62,10 +62,10 @@ steps:
     expect: [blocks_per_sm == 1, limited_by == registers, theoretical_occupancy_pct == 25]
   - caption: How will it compare with the first version, at full occupancy?
     choices:
-      - text: Slower, as fewer warps hide less latency
-        why: It is loads in flight that hide latency, and now there are more of them.
       - text: Faster
         right: true
+      - text: Slower, as fewer warps hide less latency
+        why: It is loads in flight that hide latency, and now there are more of them.
       - text: The same, as it loads the same data
         why: That would be so if bandwidth were the limit. This toy has no such limit.
   - caption: >
@@ -75,8 +75,8 @@ steps:
     at: 40
     expect: [sm.stalled_warps == 8, now.warp_instructions == 64]
   - caption: >
-      The same sum in {cycles} cycles instead of {before.cycles}, at a quarter of the occupancy. Occupancy is one way to
-      keep work in flight, not a goal. Fast matrix and attention kernels often spend it on registers.
+      The same sum in {cycles} cycles instead of {before.cycles}, at a quarter of the occupancy. Occupancy is one way
+      to keep work in flight, not a goal. Fast matrix and attention kernels often spend it on registers.
     compare: start
     view: sm
     at: 200

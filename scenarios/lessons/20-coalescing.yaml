@@ -47,15 +47,15 @@ steps:
         end
     expect: [dram_bytes == 8 * before.dram_bytes, dram_pct > 90, cycles > 4 * before.cycles]
   - caption: >
-      Every load now stands in line behind the others. Idle memory would answer in {hardware.latency.dram} cycles, but this
-      load still has {warp.wait} to go.
+      Every load now stands in line behind the others. Idle memory would answer in {hardware.latency.dram} cycles, but
+      this load still has {warp.wait} to go.
     view: code
     at: 3000 then warp A0 issues ldg + 5
     why: true
     expect: warp.wait > 2 * hardware.latency.dram
   - caption: >
-      Twice the warps on each SM change nothing: {cycles} cycles. They only make the line longer. Occupancy cannot mend
-      an access pattern, so let neighbouring threads touch neighbouring addresses.
+      Twice the warps on each SM change nothing: {cycles} cycles. They only make the line longer. Occupancy cannot
+      mend an access pattern, so let neighbouring threads touch neighbouring addresses.
     set: {hardware.warps_per_sm: 32}
     view: stats
     at: end

@@ -43,8 +43,8 @@ steps:
       - text: Next to nothing
         right: true
   - caption: >
-      At {theoretical_occupancy_pct} occupancy it takes {cycles} cycles. Shared memory was working flat out already, so
-      the new warps just wait: for their data (s), or even for a place in its queue (q, MIO Throttle).
+      At {theoretical_occupancy_pct} occupancy it takes {cycles} cycles. Shared memory was working flat out already,
+      so the new warps just wait: for their data (s), or even for a place in its queue (q, MIO Throttle).
     set: {shared: 16 KiB}
     expect: [theoretical_occupancy_pct == 100, cycles ~ before.cycles, stall.mio_throttle > 1]
   - caption: >
@@ -54,8 +54,8 @@ steps:
     at: end
     expect: [issue_active_pct < 5, eligible_warps_per_scheduler < 0.2]
   - caption: >
-      The cure is one word of padding in each row, tile[32][33], which puts a column in all the banks: {cycles} cycles.
-      More warps hide latency. When a unit is saturated, give it less to do.
+      The cure is one word of padding in each row, tile[32][33], which puts a column in all the banks: {cycles}
+      cycles. More warps hide latency. When a unit is saturated, give it less to do.
     set:
       program: |
         repeat 32           # for (k = 0; k < 32; k++)

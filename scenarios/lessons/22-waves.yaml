@@ -1,6 +1,6 @@
 title: Waves and tails
 lesson:
-  question: Why does one more block cost so much, and why is achieved occupancy low?
+  question: Why can one more block cost so much? Waves and tails
   chapter: The whole GPU
 gpu: toy
 hardware: {sms: 3, warps_per_sm: 8}
@@ -15,8 +15,8 @@ kernels:
       end
 steps:
   - caption: >
-      Zoomed right out, the timeline shows blocks on SMs. This GPU holds {blocks_per_sm * hardware.sms} blocks at once,
-      which is called a wave. Our {grid} blocks are {waves:0} full waves, and take {cycles} cycles.
+      Zoomed right out, the timeline shows blocks on SMs. This GPU holds {blocks_per_sm * hardware.sms} blocks at
+      once, which is called a wave. Our {grid} blocks are {waves:0} full waves, and take {cycles} cycles.
     view: timeline
     zoom: blocks
     at: end
@@ -35,15 +35,16 @@ steps:
     set: {grid: 13}
     expect: cycles ~ 1.5 * before.cycles
   - caption: >
-      Theoretical occupancy ignores the grid, and still says {theoretical_occupancy_pct}. Achieved occupancy is what was
-      there: {achieved_occupancy_pct}. Even that leaves out idle SMs; the left chart counts them, and shows the tail.
+      Theoretical occupancy ignores the grid, and still says {theoretical_occupancy_pct}. Achieved occupancy is what
+      was there: {achieved_occupancy_pct}. Even that leaves out idle SMs; the left chart counts them, and shows the
+      tail.
     view: stats
     expect: [theoretical_occupancy_pct == 100, achieved_occupancy_pct < 95, sm_active_pct < 80]
-  - caption: The tail is paid for already. Fit the most blocks into it. Press e to edit.
+  - caption: The tail is paid for already. Launch as many blocks as you can in about the same time.
     view: timeline
     challenge:
       goal: [grid >= 18, cycles < 1.05 * before.cycles]
-      status: a grid of {grid} takes {cycles} cycles, against {before.cycles}.
+      status: "{grid} blocks are {waves:2} waves, and take {cycles} cycles."
       may_change: [grid]
       solution: {grid: 18}
       hint: Make the last wave a full one. A wave is {blocks_per_sm * hardware.sms} blocks.
@@ -58,7 +59,7 @@ steps:
         end
     expect: block.6.start < block.11.start
   - caption: >
-      With {grid} blocks the tail is as long as before, but it is a small part of the whole: achieved occupancy is
+      With {grid} blocks there is still a tail, but it is a small part of the whole: achieved occupancy is
       {achieved_occupancy_pct}. Launch many waves, or else whole ones.
     set: {grid: 90}
     expect: [achieved_occupancy_pct > 92, achieved_occupancy_pct > before.achieved_occupancy_pct]

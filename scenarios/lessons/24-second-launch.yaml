@@ -40,7 +40,10 @@ steps:
       {block.4.index} ran on SM {before.end.block.4.sm} and now runs on SM {block.4.sm}.
     set: {seed: 2}
     compare: true
-    expect: [block.0.sm == before.end.block.0.sm, block.3.sm == before.end.block.3.sm, block.4.sm != before.end.block.4.sm]
+    expect:
+      - block.0.sm == before.end.block.0.sm
+      - block.3.sm == before.end.block.3.sm
+      - block.4.sm != before.end.block.4.sm
   - caption: >
       A third launch, and block {block.4.index} is on SM {block.4.sm}. So never count on a block meeting the same SM
       again, or finding anything that it left there. (warpstep run --launches 10 makes a table of where they went.)

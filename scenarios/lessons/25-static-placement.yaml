@@ -32,14 +32,14 @@ steps:
     at: when idle_sms == 3
     expect: [idle_sms == 3, queued_blocks > 0, kernel.held_by == assigned_sm]
   - caption: >
-      The run takes {cycles} cycles. The deal does not depend on timing, so on these GPUs a second launch did land on
-      the same SMs: this is a new seed, and every block is where it would always be.
+      The run takes {cycles} cycles. The deal does not depend on timing, so a second launch (this is one, with a new
+      seed) puts every block on the same SM again.
     set: {seed: 2}
     view: timeline
     zoom: blocks
     select: sm 0
     at: end
-    expect: [block.12.sm == 0, block.15.sm == before.end.block.15.sm, block.9.sm == before.end.block.9.sm]
+    expect: [end.block.12.sm == 0, block.15.sm == before.end.block.15.sm, block.9.sm == before.end.block.9.sm]
   - caption: >
       From Fermi on, the next block goes to whichever SM has room. The slow blocks spread out, and the run takes
       {cycles} cycles. Placement is no longer predictable, but it balances itself.

@@ -13,8 +13,8 @@ kernels:
         ffma y, y, x, c
       end
       bar                # __syncthreads()
-      signal arrived     # if (t == 0) atomicAdd(arrived, 1)
-      wait arrived       # while (*arrived < gridDim.x) {}
+      signal arrived     # atomicAdd(n, 1), once
+      wait arrived       # while (*n < gridDim.x);
       repeat 10          # second_half()
         ffma y, y, x, c
       end
@@ -27,10 +27,11 @@ steps:
     at: warp A0 reaches line 6 + 10
     expect: warp.line == 6
   - caption: >
-      With {grid} blocks it works. They are all resident, so the last one arrives in the end, and lets the others go on.
+      With {grid} blocks it works. The A blocks are spinning (M) and the B blocks are still busy, but all are
+      resident, so the last one will arrive and let the others go on.
     view: gpu
     select: sm 0
-    expect: [status == finished, resident_blocks == grid]
+    expect: [status == finished, resident_blocks == grid, warp.A0.line == 6, warp.B0.line == 2]
   - caption: The GPU holds {blocks_per_sm * hardware.sms} of these blocks at once. What happens with one more?
     choices:
       - text: It takes a second wave
@@ -40,12 +41,12 @@ steps:
       - text: It hangs
         right: true
   - caption: >
-      Deadlock. The {resident_blocks} resident blocks wait for block {kernel.next_block}, which waits for one of them to
-      leave. A real GPU just spins for ever.
+      Deadlock. The {resident_blocks} resident blocks wait for block {kernel.next_block}, which waits for one of them
+      to leave. A real GPU just spins for ever.
     set: {grid: 5}
     at: end
     expect: [status == deadlock, queued_blocks == 1]
-  - caption: Make it finish, with all {grid} blocks. Press e to edit.
+  - caption: Make it finish, with all {grid} blocks.
     challenge:
       goal: status == finished
       status: the GPU has room for {blocks_per_sm * hardware.sms} of these blocks.
@@ -67,8 +68,8 @@ steps:
         end
     expect: error == cudaErrorCooperativeLaunchTooLarge
   - caption: >
-      With a grid that fits, grid.sync() is safe. Blocks may wait for each other only if all are resident. For a larger
-      grid, end the kernel and launch another: that is a barrier that always works.
+      With a grid that fits, grid.sync() is safe. Blocks may wait for each other only if all are resident. For a
+      larger grid, end the kernel and launch another: that is a barrier that always works.
     set: {grid: 4}
     view: timeline
     zoom: blocks

@@ -3,7 +3,7 @@ lesson:
   question: Why are 16 SMs sometimes no faster than one?
   chapter: The whole GPU
 gpu: toy
-hardware: {sms: 16, bandwidth: 16 GB/s, latency.fp32: 1}
+hardware: {sms: 16, warps_per_sm: 16, bandwidth: 16 GB/s, latency.fp32: 1}
 kernels:
   - name: sum
     grid: 1
@@ -15,8 +15,8 @@ kernels:
       end
 steps:
   - caption: >
-      One block sums {dram_bytes} of data on one of {hardware.sms} SMs, in {cycles} cycles. This toy has a slow memory on
-      purpose, to show one way in which more SMs can fail to help.
+      One block sums {dram_bytes} of data on one of {hardware.sms} SMs, in {cycles} cycles. This toy has a slow memory
+      on purpose, to show one way in which more SMs can fail to help.
     at: 1000
     expect: busy_sms == 1
   - caption: Share the same data among {hardware.sms} blocks, one on each SM. How much faster?
@@ -46,11 +46,11 @@ steps:
     expect: [dram_pct > 95, before.dram_pct > 95]
   - caption: >
       With {hardware.bandwidth / before.hardware.bandwidth:0} times the bandwidth, the same launch is
-      {before.cycles / cycles:1} times faster. On a real GPU one SM cannot use all the bandwidth, so the gain levels off
-      later, but it still levels off.
+      {before.cycles / cycles:1} times faster. On a real GPU one SM cannot use all the bandwidth, so the gain levels
+      off later, but it still levels off.
     set: {hardware.bandwidth: 128 GB/s}
     expect: before.cycles > 7 * cycles
   - caption: >
-      This is a mechanism, not a diagnosis of your program: measure its DRAM Throughput first. Launch overhead can hide
-      a gain too, and so can misses in the texture cache or the TLB, which warpstep does not model.
+      This is a mechanism, not a diagnosis of your program: measure its DRAM Throughput first. Launch overhead can
+      hide a gain too, and so can misses in the texture cache or the TLB, which warpstep does not model.
     expect: dram_pct > 90

@@ -57,8 +57,8 @@ steps:
     at: end
     expect: [dram_pct ~ 100 / hardware.memory.channels, top_stall == long_scoreboard]
   - caption: >
-      Pad each slice by {hardware.memory.channel_bytes} more, and the same {grid} blocks take {cycles} cycles. The second
-      block was never the trouble. Changing the grid had changed the addresses.
+      Pad each slice by {hardware.memory.channel_bytes} more, and the same {grid} blocks take {cycles} cycles. The
+      second block was never the trouble. Changing the grid had changed the addresses.
     set:
       program: |
         repeat 15              # for (k = 0; k < 15; k++)
@@ -67,6 +67,6 @@ steps:
         end
     expect: cycles < before.cycles / 3
   - caption: >
-      Again, this is one possible mechanism, and mostly one of early GPUs. A second block can also crowd the first out of
-      a cache. The texture cache and the TLB can do that, and warpstep models neither.
+      Again, this is one possible mechanism, best known from early GPUs. A second block can also crowd the first out
+      of a cache. The texture cache and the TLB can do that, and warpstep models neither.
     expect: dram_pct > 40

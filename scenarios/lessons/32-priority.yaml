@@ -17,21 +17,21 @@ kernels:
     grid: 2
     block: 128
     program: |
-      sleep 100  # short_work()
+      sleep 200  # short_work()
 steps:
   - caption: >
-      "batch" has {kernels.batch.waves:0} waves of long blocks. "urgent" is launched on cycle 100 in another stream, but
-      must wait behind them all, until cycle {kernels.urgent.start}.
+      "batch" has {kernels.batch.waves:0} waves of long blocks. "urgent" is launched on cycle 100 in another stream,
+      but must wait behind them all, until cycle {kernels.urgent.start}.
     view: timeline
     zoom: blocks
     at: end
     expect: kernels.urgent.start > block.11.start
   - caption: Give the stream of "urgent" a high priority. When does it start?
     choices:
-      - text: At once, as running blocks are preempted
-        why: Priority orders the blocks that wait. It never moves one out.
       - text: When a running block ends
         right: true
+      - text: At once, as running blocks are preempted
+        why: Priority orders the blocks that wait. It never moves one out.
       - text: No sooner, as priority is only a hint
         why: It is only a hint, but the GPUs that were measured do follow it.
   - caption: >

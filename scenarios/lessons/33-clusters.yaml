@@ -12,8 +12,8 @@ kernels:
       sleep 200  # work()
 steps:
   - caption: >
-      SMs come in groups called GPCs: this toy has {hardware.gpcs} of {hardware.sms / hardware.gpcs:0} SMs. Ordinary
-      blocks take no notice. These need an SM each, use all {busy_sms}, and take {cycles} cycles.
+      SMs come in groups called GPCs: on this toy, the {hardware.sms / hardware.gpcs:0} even SMs and the odd ones.
+      Ordinary blocks take no notice. These need an SM each, use all {busy_sms}, and take {cycles} cycles.
     at: 50
     expect: busy_sms == 10
   - caption: >
@@ -27,8 +27,8 @@ steps:
       - text: Four
         why: Several clusters can run at once, and each GPC has room for one.
   - caption: >
-      One cluster fits in each GPC, and {idle_sms} SMs stay idle although {queued_blocks} blocks wait. Each block still
-      lives on one SM; a cluster only lets its blocks reach each other's shared memory.
+      One cluster fits in each GPC, and {idle_sms} SMs stay idle although {queued_blocks} blocks wait. Each block
+      still lives on one SM; a cluster only lets its blocks reach each other's shared memory.
     set: {cluster: 4}
     select: queue
     expect: [busy_sms == 8, kernel.held_by == cluster]
