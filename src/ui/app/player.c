@@ -20,7 +20,10 @@ bool player_load(struct player *player, const struct source *source, struct over
 	*player = (struct player){.builtin = builtin_with_text(&source->text)};
 	if (!lesson_load(source, &player->lesson, problem))
 		return false;
-	if (player->lesson.step_count > 0 && !stage_validate(source, &player->lesson, flags, problem)) {
+	/* Validating loads the scenario for every step, and the tests have done so for a built-in lesson as it is. */
+	bool known_good = player->lesson.step_count == 0 || (player->builtin && flags.count == 0);
+
+	if (!known_good && !stage_validate(source, &player->lesson, flags, problem)) {
 		lesson_free(&player->lesson);
 		return false;
 	}
