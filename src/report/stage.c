@@ -163,6 +163,11 @@ static bool test_leg(struct stage *stage, const struct leg *leg, bool *holds, st
 	return fine;
 }
 
+static bool is_at_end(const struct step *step)
+{
+	return step->moment.count > 0 && step->moment.legs[step->moment.count - 1].kind == LEG_END;
+}
+
 /* Reads every text once at cycle 0, which finds its mistakes and how far each run must go. */
 static bool rehearse(struct stage *stage, struct diagnostic *problem)
 {
@@ -174,6 +179,8 @@ static bool rehearse(struct stage *stage, struct diagnostic *problem)
 			return false;
 	const bool fine = evaluate(stage, problem);
 
+	if (stage->request.step->compare && is_at_end(stage->request.step))
+		stage->context.before_reach = REACH_END;
 	clear_outcome(&stage->outcome);
 	return fine;
 }
@@ -294,8 +301,7 @@ static bool seek_moment(struct stage *stage, uint64_t effort)
 /* Returns whether the phase is over. */
 static bool advance(struct stage *stage, uint64_t effort)
 {
-	const struct moment moment = stage->request.step->moment;
-	const bool is_at_end = moment.count > 0 && moment.legs[moment.count - 1].kind == LEG_END;
+	const struct step *step = stage->request.step;
 
 	switch (stage->phase) {
 	case SEEK_MOMENT:
@@ -305,9 +311,11 @@ static bool advance(struct stage *stage, uint64_t effort)
 	case BEFORE_TO_MOMENT:
 		if (stage->context.before_reach == REACH_NOTHING)
 			return true;
-		if (!run_to(stage, &stage->before, is_at_end ? SIM_NEVER : stage->outcome.cycle, effort))
+		if (!run_to(stage, &stage->before, is_at_end(step) ? SIM_NEVER : stage->outcome.cycle, effort))
 			return false;
 		track_mark_moment(&stage->before);
+		if (step->compare) /* side by side, the end is the later of the two */
+			stage->outcome.cycle = MAX(stage->outcome.cycle, sim_cycle(stage->before.latest.sim));
 		return true;
 	default:
 		return stage->context.before_reach != REACH_END || run_to(stage, &stage->before, SIM_NEVER, effort);

@@ -145,6 +145,14 @@ TEST(changes_add_up_and_comparisons_look_back)
 		CHECK_PASSED, "f: ok");
 }
 
+TEST(a_comparison_ends_with_its_slower_run)
+{
+	expect_report(TOY "- {caption: 'Done at {cycle}', set: {grid: 1}, at: end}", CHECK_PASSED,
+	              "cycle 105:  Done at 105");
+	expect_report(TOY "- {caption: 'Done at {cycle}', set: {grid: 1}, at: end, compare: true}", CHECK_PASSED,
+	              "cycle 210:  Done at 105");
+}
+
 #define CHALLENGE(goal, solution) \
 	TOY "- {caption: a, challenge: {goal: " goal ", may_change: [shared, block], solution: " solution "}}"
 
@@ -233,6 +241,7 @@ int main(void)
 		cmocka_unit_test(what_is_not_there_fails_the_check),
 		cmocka_unit_test(a_failing_run_passes_only_when_it_is_expected),
 		cmocka_unit_test(changes_add_up_and_comparisons_look_back),
+		cmocka_unit_test(a_comparison_ends_with_its_slower_run),
 		cmocka_unit_test(a_challenge_needs_a_solution_and_something_to_solve),
 		cmocka_unit_test(an_attempt_may_change_only_what_the_challenge_allows),
 		cmocka_unit_test(mistakes_in_a_lesson_are_placed),
