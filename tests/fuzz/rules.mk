@@ -25,7 +25,7 @@ fuzz/%: $(BUILD)/tests/fuzz/fuzz_% FORCE
 
 fuzz-smoke/%: $(BUILD)/tests/fuzz/fuzz_% FORCE
 	@rm -rf $(BUILD)/smoke/$* && mkdir -p $(BUILD)/smoke/$* $(BUILD)/findings
-	$(FUZZ) -seed=1 -runs=200 -verbosity=0 $(BUILD)/smoke/$* $(FUZZ_OPTIONS_$*)
+	$(FUZZ) -seed=1 -runs=200 -verbosity=0 -print_funcs=0 $(BUILD)/smoke/$* $(FUZZ_OPTIONS_$*)
 
 $(patsubst %,$(BUILD)/tests/fuzz/fuzz_%,$(FUZZERS)): %: %.o $(BUILD)/tests/fuzz/harness.o $(BUILD)/libwarpstep.a
 	@$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)
