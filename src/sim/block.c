@@ -21,7 +21,7 @@ static void note_event(struct sim *sim, uint32_t sm)
 static void activate(struct sim *sim, uint32_t sm, struct block *block)
 {
 	struct seat seats[GPU_MAX_WARPS_PER_SM];
-	uint64_t inactive = 0;
+	uint64_t inactive = 0, due = 0;
 	bool restored = block->phase == BLOCK_RESTORING;
 
 	for_each_bit(slot, block->warp_slots) {
@@ -33,7 +33,10 @@ static void activate(struct sim *sim, uint32_t sm, struct block *block)
 	block->phase = BLOCK_RUNNING;
 	note_event(sim, sm);
 	for_each_bit(index, inactive)
-		warp_activate(sim, seats[index]);
+		due |= (uint64_t)warp_activate(sim, seats[index]) << index;
+	/* Only once all are back: one that exits may open a barrier for the others. */
+	for_each_bit(index, due)
+		warp_resume(sim, seats[index], 0);
 	if (restored)
 		sync_recheck(sim, sm, block);
 }

@@ -3,11 +3,12 @@
 #include "warpstep/sim/block.h"
 #include "warpstep/sim/grids.h"
 
-static void evict_all(struct sim *sim, enum eviction eviction)
+static void evict(struct sim *sim, enum eviction eviction, bool only_waiting_parents)
 {
 	for (uint32_t sm = 0; sm < sim->plan->gpu.sms; sm++)
 		for_each_bit(slot, sim->sms[sm].block_slots)
-			block_evict(sim, sm, (uint32_t)slot, eviction);
+			if (!only_waiting_parents || block_at(sim, sm, slot)->joining)
+				block_evict(sim, sm, (uint32_t)slot, eviction);
 	calendar_rescan(&sim->late_timers, sim->gpu->cycle);
 	calendar_rescan(&sim->wakeups, sim->gpu->cycle);
 }
@@ -74,12 +75,12 @@ static void share_between_processes(struct sim *sim)
 		if (!idle && gpu->cycle < gpu->mode_until)
 			return;
 		gpu->mode = CONTEXT_LEAVING;
-		if (sim->plan->gpu.preemption == PREEMPTION_COMPUTE) {
-			if (is_stuck(sim))
-				sim->kernels[gpu->process].stuck_epoch = gpu->epoch;
-			evict_all(sim, EVICTION_TIME_SLICE);
-		}
+		if (sim->plan->gpu.preemption == PREEMPTION_COMPUTE && is_stuck(sim))
+			sim->kernels[gpu->process].stuck_epoch = gpu->epoch;
 	}
+	/* Without compute preemption the blocks run out, except for parents, whose children are no longer placed. */
+	if (gpu->mode == CONTEXT_LEAVING)
+		evict(sim, EVICTION_TIME_SLICE, sim->plan->gpu.preemption != PREEMPTION_COMPUTE);
 	if (gpu->mode == CONTEXT_LEAVING && gpu->resident_blocks == 0)
 		give_gpu_to(sim, next_with_work(sim, gpu->process + 1));
 }
@@ -92,7 +93,7 @@ static void obey_debugger(struct sim *sim)
 	if (gpu->mode < CONTEXT_STOPPING && gpu->next_stop < scenario->debugger_stop_count &&
 	    scenario->debugger_stops[gpu->next_stop].at <= gpu->cycle) {
 		gpu->mode = CONTEXT_STOPPING;
-		evict_all(sim, EVICTION_DEBUGGER);
+		evict(sim, EVICTION_DEBUGGER, false);
 	}
 	if (gpu->mode == CONTEXT_STOPPING && gpu->resident_blocks == 0) {
 		gpu->mode = CONTEXT_STOPPED;

@@ -167,13 +167,13 @@ bool grids_is_over_limit(const struct sim *sim, const struct grid *grid)
 	return running >= sim->plan->gpu.concurrent_kernels;
 }
 
-/* By urgency, then children before their parents, then first come. */
+/* Children first, as resident parents may be waiting for them; then by urgency; then first come. */
 static bool is_ahead(const struct grid *first, const struct grid *second)
 {
-	if (first->priority != second->priority)
-		return first->priority < second->priority;
 	if (first->depth != second->depth)
 		return first->depth > second->depth;
+	if (first->priority != second->priority)
+		return first->priority < second->priority;
 	return first->ready_at != second->ready_at ? first->ready_at < second->ready_at : first->order < second->order;
 }
 

@@ -196,7 +196,8 @@ static enum hold hold_in_queue(const struct sim *sim, uint32_t index, struct ker
 	if (first->kernel != grid->kernel &&
 	    (sim->plan->gpu.kernel_policy == KERNEL_POLICY_LEFTOVER || first->depth > 0)) {
 		info->other = first->kernel;
-		return first->priority < grid->priority ? HOLD_PRIORITY : HOLD_KERNEL_AHEAD;
+		return first->priority < grid->priority && first->depth == grid->depth ? HOLD_PRIORITY
+		                                                                       : HOLD_KERNEL_AHEAD;
 	}
 	enum hold hold = hold_for_room(sim, grid->kernel, info);
 

@@ -130,6 +130,7 @@ static void join(struct sim *sim, struct seat seat, struct block *block)
 	warp_hold(sim, seat, CAUSE_CHILDREN, WARP_SLEEPING, block->children ? PARKED : sim->gpu->cycle + 1);
 	block->joining = block->children > 0;
 	lower_to(&sim->gpu->dispatch_due, sim->gpu->cycle + 1);
+	lower_to(&sim->gpu->context_due, sim->gpu->cycle + 1);
 }
 
 static void launch(struct sim *sim, struct seat seat, struct block *block, uint32_t kernel)

@@ -43,7 +43,7 @@ void warp_resume(struct sim *sim, struct seat seat, uint64_t waited)
 	warp_proceed(sim, seat, sim->gpu->cycle);
 }
 
-void warp_activate(struct sim *sim, struct seat seat)
+bool warp_activate(struct sim *sim, struct seat seat)
 {
 	struct warp *warp = seat.warp;
 	uint64_t left = *timer_of(sim, seat.scheduler, warp->slot);
@@ -51,8 +51,7 @@ void warp_activate(struct sim *sim, struct seat seat)
 	scheduler_admit(sim, seat);
 	warp->pending_count = 0;
 	warp->accesses_done = 0;
-	if (left == 0)
-		warp_resume(sim, seat, 0);
-	else
+	if (left > 0)
 		warp_hold(sim, seat, warp->cause, warp->state, left == PARKED ? PARKED : sim->gpu->cycle + left);
+	return left == 0;
 }

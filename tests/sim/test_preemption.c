@@ -62,6 +62,15 @@ TEST(a_debugger_stop_saves_frees_and_restores_at_a_cost)
 	trial_free(trial);
 }
 
+TEST(a_warp_that_exits_on_being_restored_still_opens_the_barrier)
+{
+	struct trial *trial = trial_start("{gpu: toy, debugger: [{at: 50, duration: 10}], kernels: [{grid: 1, block: "
+	                                  "64, program: \"if warp == 0\\nldg v\\nelse\\nbar\\nend\"}]}");
+
+	assert_int_equal(trial_finish(trial), 63);
+	trial_free(trial);
+}
+
 /* Amert et al. 2017: both processes seem resident at once, and their block times more than double. */
 TEST(processes_take_turns_in_time_slices)
 {
@@ -82,6 +91,30 @@ TEST(before_pascal_processes_change_only_between_blocks)
 	assert_int_equal(sim_totals(trial->sim).preemptions, 0);
 	assert_in_range(trial_span(trial, 1, 0).start, 100000, 101000);
 	assert_true(trial_span(trial, 0, 4).start >= 200000);
+	trial_free(trial);
+}
+
+TEST(a_waiting_parent_does_not_keep_the_gpu_from_changing_hands)
+{
+	struct trial *trial = trial_start("{gpu: k40, hardware: {time_slice: 100}, kernels: [{name: a, grid: 1, block: "
+	                                  "32, program: \"launch c\\njoin\"},"
+	                                  "{name: b, process: p, grid: 1, block: 32, program: bar}, {name: c, grid: 1, "
+	                                  "block: 32, program: bar}]}");
+
+	trial_finish(trial);
+	assert_true(trial_span(trial, 0, 0).preempted);
+	trial_free(trial);
+}
+
+TEST(an_urgent_kernel_does_not_starve_the_children_that_residents_wait_for)
+{
+	struct trial *trial = trial_start("{gpu: toy, kernels: [{name: a, stream: a, grid: 2, block: 1024, program: "
+	                                  "\"sleep 50\\nlaunch c\\njoin\"},"
+	                                  "{name: b, stream: b, at: 10, priority: -1, grid: 1, block: 32, program: "
+	                                  "bar}, {name: c, grid: 1, block: 32, program: bar}]}");
+
+	trial_finish(trial);
+	assert_true(sim_kernel(trial->sim, 2).start <= sim_kernel(trial->sim, 1).start);
 	trial_free(trial);
 }
 
@@ -156,8 +189,11 @@ int main(void)
 		cmocka_unit_test(a_waiting_parent_is_saved_only_when_its_child_does_not_fit),
 		cmocka_unit_test(hardware_without_the_feature_refuses_the_launch),
 		cmocka_unit_test(a_debugger_stop_saves_frees_and_restores_at_a_cost),
+		cmocka_unit_test(a_warp_that_exits_on_being_restored_still_opens_the_barrier),
 		cmocka_unit_test(processes_take_turns_in_time_slices),
 		cmocka_unit_test(before_pascal_processes_change_only_between_blocks),
+		cmocka_unit_test(a_waiting_parent_does_not_keep_the_gpu_from_changing_hands),
+		cmocka_unit_test(an_urgent_kernel_does_not_starve_the_children_that_residents_wait_for),
 		cmocka_unit_test(a_grid_barrier_works_exactly_when_the_grid_is_resident),
 		cmocka_unit_test(processes_that_all_spin_are_a_deadlock_but_one_can_free_another),
 		cmocka_unit_test(a_block_signals_once_from_the_first_warp_that_gets_there),

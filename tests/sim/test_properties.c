@@ -1,4 +1,5 @@
 /* What must hold of any scenario. SEEDS=n in the environment tries more of them. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "support/launches.h"
@@ -57,7 +58,7 @@ static void for_each_scenario(void (*check)(struct trial *trial, uint64_t seed))
 
 		random_scenario(seed, &yaml);
 		if (getenv("SEEDS"))
-			print_message("# seed %u\n%s", (unsigned)seed, text_string(&yaml));
+			fprintf(stderr, "# seed %u\n%s", (unsigned)seed, text_string(&yaml));
 		struct trial *trial = trial_start("%s", text_string(&yaml));
 
 		check(trial, seed);
@@ -171,6 +172,15 @@ static void assert_each_block_ran_once(const struct trial *trial)
 	}
 }
 
+static bool waits_for_other_blocks(const struct scenario *scenario)
+{
+	for (const struct kernel *kernel = scenario->kernels; kernel < scenario->kernels + scenario->kernel_count;
+	     kernel++)
+		if (program_uses(&kernel->program, OP_WAIT) || program_uses(&kernel->program, OP_GRID_SYNC))
+			return true;
+	return false;
+}
+
 static void check_resources(struct trial *trial, uint64_t seed __attribute__((unused)))
 {
 	for (; sim_status(trial->sim) == SIM_RUNNING; sim_run_to(trial->sim, sim_next_activity(trial->sim)))
@@ -179,6 +189,7 @@ static void check_resources(struct trial *trial, uint64_t seed __attribute__((un
 			assert_within_capacity(trial->sim, sm);
 	if (sim_status(trial->sim) == SIM_FINISHED)
 		assert_each_block_ran_once(trial);
+	assert_true(sim_status(trial->sim) != SIM_DEADLOCK || waits_for_other_blocks(&trial->scenario));
 }
 
 TEST(every_block_runs_once_within_the_resources_and_returns_them)
@@ -225,8 +236,8 @@ static void assert_explained(const struct sim *sim, struct selection selection)
 	assert_memory_equal(brief.bytes, full.bytes, brief.length);
 	explain_sm_story(sim, selection, &full);
 	explain_gpu_story(sim, &full);
-	assert_null(strstr(full.bytes, "18,446"));
-	assert_null(strstr(full.bytes, "4294967295"));
+	if (strstr(full.bytes, "18,446,744") || strstr(full.bytes, "4294967295"))
+		fail_msg("an absent figure was printed:\n%s", full.bytes);
 	text_free(&brief);
 	text_free(&full);
 }

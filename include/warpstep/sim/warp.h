@@ -11,8 +11,8 @@
 void warp_hold(struct sim *sim, struct seat seat, enum warp_cause cause, enum warp_state state, uint64_t until);
 /* Gives a parked warp, on any scheduler, a time to go on. */
 void warp_release(struct sim *sim, struct seat seat, uint64_t when);
-/* Starts an inactive warp, or resumes it where it was preempted. */
-void warp_activate(struct sim *sim, struct seat seat);
+/* Makes a new or restored warp active. Returns whether it has nothing to wait for, and so needs warp_resume. */
+bool warp_activate(struct sim *sim, struct seat seat);
 /* Goes on after a wait for anything but its next instruction's operands. */
 void warp_resume(struct sim *sim, struct seat seat, uint64_t waited);
 /* Past the program's end, a warp stays until its results have come and its stores have gone. */
