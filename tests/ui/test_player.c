@@ -44,7 +44,7 @@ DRIVER_TEST(a_clicker_reaches_every_page_and_each_is_the_same_on_the_way_back)
 	                                    "✓ b) Three.",
 	                                    "✗ c) Four. That would take 64 KiB.",
 	                                    "Step 5/5: challenge",
-	                                    "One solution: shared 8K",
+	                                    "One solution: Shared 8K",
 	                                    "the end"};
 
 	driver_open(driver, LESSON);
@@ -56,6 +56,35 @@ DRIVER_TEST(a_clicker_reaches_every_page_and_each_is_the_same_on_the_way_back)
 		assert_hides(driver_screen(driver), "back to the step");
 	}
 	assert_shows(driver_press(driver, "PageDown"), "Choose a question");
+}
+
+DRIVER_TEST(a_comparison_at_the_end_shows_both_runs_whole_on_one_scale)
+{
+	driver_open(driver, "gpu: toy\n"
+	                    "kernels: [{grid: 1, block: 32, program: sleep 3400}]\n"
+	                    "steps:\n"
+	                    "  - {caption: Slow., view: timeline, zoom: blocks, at: end}\n"
+	                    "  - {caption: Quick., set: {program: \"sleep 340\\n\"}, compare: true}\n");
+	uint64_t slow_end = driver_cycle(driver);
+	const char *screen = driver_press(driver, "PageDown"), *scale = strstr(screen, "Blocks: 98 cycles a column");
+
+	assert_non_null(scale);
+	assert_shows(scale + 1, "Blocks: 98 cycles a column");
+	assert_shows(screen, "After: another program");
+	assert_hides(screen, "back to the step");
+	assert_int_equal(driver_cycle(driver), slow_end);
+	assert_shows(driver_press(driver, "Left"), "back to the step");
+}
+
+DRIVER_TEST(a_solution_names_the_kernel_that_it_changes)
+{
+	driver_open(driver, "gpu: toy\n"
+	                    "kernels: [{name: one, grid: 1}, {name: two, grid: 1}]\n"
+	                    "steps:\n"
+	                    "  - caption: Shrink it.\n"
+	                    "    challenge: {goal: kernels.two.block == 32, may_change: block,\n"
+	                    "                solution: {kernels.two.block: 32}}\n");
+	assert_shows(driver_press(driver, "PageDown"), "One solution: Block 32 in two.");
 }
 
 DRIVER_TEST(one_can_wander_off_and_come_back)
@@ -212,6 +241,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		driver_test(a_step_sets_the_view_the_moment_and_the_selection),
 		driver_test(a_clicker_reaches_every_page_and_each_is_the_same_on_the_way_back),
+		driver_test(a_comparison_at_the_end_shows_both_runs_whole_on_one_scale),
+		driver_test(a_solution_names_the_kernel_that_it_changes),
 		driver_test(one_can_wander_off_and_come_back),
 		driver_test(a_wrong_answer_gets_its_reason),
 		driver_test(a_comparison_names_what_was_set_and_not_what_follows),

@@ -25,6 +25,8 @@ struct view_context {
 	struct selection selection; /* in range for the history's scenario: see view_clamp_selection */
 	struct view_state state;
 	bool quiet; /* leaves out the sentences that narrate, as under a lesson's caption */
+	/* In a comparison, the run that is furthest on: charts of a whole run take their scale from it. Else NULL. */
+	const struct sim *pacer;
 };
 
 enum view_move {

@@ -4,6 +4,7 @@
 
 #include "warpstep/base/arith.h"
 #include "warpstep/ui/app/chrome.h"
+#include "warpstep/ui/app/parameters.h"
 #include "warpstep/ui/app/state.h"
 #include "warpstep/ui/app/why.h"
 
@@ -88,14 +89,27 @@ static int draw_wrong_choices(const struct player *player, struct pane pane, int
 	return y;
 }
 
+/* In the edit panel's words where it has some: "Block 32 in first". */
+static void append_edit(struct text *out, struct override edit)
+{
+	enum parameter parameter = parameter_of_key(edit.key);
+	const char *first_dot = strchr(edit.key, '.'), *last_dot = strrchr(edit.key, '.');
+
+	text_append(out, "%s %s", parameter == PARAMETER_COUNT ? edit.key : parameter_names[parameter].label,
+	            edit.value);
+	if (parameter != PARAMETER_COUNT && parameter_names[parameter].of_kernel && first_dot != last_dot)
+		text_append(out, " in %.*s", (int)(last_dot - first_dot - 1), first_dot + 1);
+}
+
 static int draw_solution(const struct player *player, struct pane pane, int y)
 {
 	struct overrides solution = player_step(player)->solution;
 	struct text changes = {0};
 
-	for (size_t i = 0; i < solution.count; i++)
-		text_append(&changes, "%s %s%s", solution.items[i].key, solution.items[i].value,
-		            i + 1 < solution.count ? ", " : ". ");
+	for (size_t i = 0; i < solution.count; i++) {
+		append_edit(&changes, solution.items[i]);
+		text_append(&changes, "%s", i + 1 < solution.count ? ", " : ". ");
+	}
 	text_append(&changes, "%s", text_string(&player->showing.outcome->hint));
 	y = draw_item(pane, y, ROLE_ACCENT, "One solution:", text_string(&changes));
 	text_free(&changes);

@@ -72,6 +72,8 @@ static void append_changes(const struct take *take, const struct take *other, st
 				continue;
 			if (parameter != PARAMETER_COUNT)
 				parameters |= bit(parameter);
+			else if (side == 0 && strchr(edit->value, '\n'))
+				append_change(&rest, "another", dot ? strrchr(dot, '.') + 1 : edit->key);
 			else if (side == 0)
 				append_change(&rest, dot ? dot + 1 : edit->key, edit->value);
 		}
@@ -100,6 +102,7 @@ static void draw_side(const struct app *app, const struct sides *sides, int side
 	pane_print(heading, 1, 0, ROLE_BAR | STYLE_BOLD, "%s%s%s", side == BEFORE ? "Before" : "After",
 	           words.length ? ": " : "", text_string(&words));
 	context.quiet = true;
+	context.pacer = take_sim(sides->takes[take_cycle(app->before) > take_cycle(app->take) ? BEFORE : AFTER]);
 	views[app->view].draw(&context, pane);
 	text_free(&words);
 }

@@ -47,7 +47,7 @@ void heat_legend(const struct scene *scene, struct tiling tiling, struct legend 
 		return;
 	}
 	if (meters)
-		legend_add(legend, '3', ROLE_HEAT | STYLE_FILLED, "blocks on an SM");
+		legend_add(legend, 'n', ROLE_HEAT | STYLE_FILLED, "blocks on an SM");
 	for (unsigned level = 0; level < HEAT_LEVELS; level++)
 		legend_add(legend, meters ? L'▆' : (uint32_t)heat_glyphs[level], ROLE_HEAT + level, levels[level]);
 }

@@ -98,7 +98,7 @@ void tiles_legend(const struct scene *scene, struct tiling tiling, struct legend
 		add_detail_legend(scene, tiling, legend);
 	} else {
 		if (tiling.form == TILE_NUMBERS)
-			legend_add(legend, '7', ROLE_BLOCK | STYLE_FILLED, several ? "kernel:block" : "block 7");
+			legend_add(legend, 'n', ROLE_BLOCK | STYLE_FILLED, several ? "kernel:block" : "block number n");
 		else
 			legend_add(legend, kernel_glyph(scene, 0), ROLE_BLOCK,
 			           several ? "block of kernel 1" : "a block");

@@ -12,8 +12,9 @@ static uint64_t round_number(uint64_t value)
 	return value <= power ? power : value <= 2 * power ? 2 * power : 5 * power;
 }
 
-uint64_t whole_run_step(const struct sim *sim, int columns)
+uint64_t whole_run_step(const struct scene *scene, int columns)
 {
+	const struct sim *sim = scene->context->pacer ? scene->context->pacer : scene->sim;
 	uint64_t step = divide_up(sim_cycle(sim) + 1, (uint64_t)MAX(columns, 1)), unit = 1;
 
 	/* While the run goes on, the scale changes in jumps and not on every cycle. */

@@ -56,7 +56,7 @@ static void draw_trend(const struct scene *scene, struct pane plot, enum trend t
 static void draw_stacked(const struct scene *scene, struct pane pane, int count, const char *const *titles)
 {
 	struct pane gutter = pane_take_left(&pane, CHART_GUTTER);
-	uint64_t step = whole_run_step(scene->sim, pane.width - 1);
+	uint64_t step = whole_run_step(scene, pane.width - 1);
 	int pitch = (pane.height - 1) / count, rows = pitch - (pitch > 3);
 
 	for (int i = 0; i < count; i++) {
@@ -88,6 +88,6 @@ void trends_draw(const struct scene *scene, struct pane pane)
 		if (chart.width - x >= 10)
 			pane_text(pane, i * pane.width / count + x, 0, ROLE_DIM, "over time ");
 		chart = pane_inset(chart, 1, 0);
-		draw_trend(scene, chart, (enum trend)i, whole_run_step(scene->sim, chart.width));
+		draw_trend(scene, chart, (enum trend)i, whole_run_step(scene, chart.width));
 	}
 }

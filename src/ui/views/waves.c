@@ -173,7 +173,7 @@ void waves_draw(const struct scene *scene, struct pane pane)
 	struct legend legend = {0};
 	struct text title = {0};
 
-	chart.step = whole_run_step(scene->sim, width);
+	chart.step = whole_run_step(scene, width);
 	chart.columns = (int)(sim_cycle(scene->sim) / chart.step) + 1;
 
 	bool of_spans = chart.overview.span_count && scene->crowd.blocks * (int)scene->gpu->sms <= pane.height - 4;
