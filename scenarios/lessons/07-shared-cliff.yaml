@@ -50,7 +50,7 @@ steps:
     set: {carveout: 32 KiB}
     expect: [sm.blocks == 2, limited_by == shared]
   - caption: >
-      So the sum is the carveout, divided by what a block asks for plus the reserve. Nsight Compute lists them as
+      So the limit is the carveout, divided by what a block asks for plus the reserve. Nsight Compute lists them as
       Shared Memory Configuration Size, and Static, Dynamic and Driver Shared Memory Per Block.
     view: occupancy
     expect: [limit.shared == 2, shared_per_block == 13 KiB]

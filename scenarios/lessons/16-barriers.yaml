@@ -3,7 +3,7 @@ lesson:
   question: How do several resident blocks hide __syncthreads()?
   chapter: Warps
 gpu: toy
-hardware: {sms: 1, warps_per_sm: 8, latency.dram: 46, latency.fp32: 1}
+hardware: {sms: 1, warps_per_sm: 8, latency.dram: 50, latency.fp32: 1}
 kernels:
   - name: tiles
     grid: 1
@@ -46,19 +46,19 @@ steps:
       The two blocks drift out of step, so B computes while A is at its barrier, and the other way round. With the
       same {warps_per_sm} warps, the run's issue rate goes from {before.issue_active_pct:0}% to {issue_active_pct:0}%.
     set: {grid: 2, block: 128}
-    at: 200 then when block.A.warps_at_barrier == 3 then + 20
-    expect: [warps_per_sm == before.warps_per_sm, issue_active_pct > before.issue_active_pct + 5]
+    at: 200 then warp A0 issues ldg + 24
+    expect: [warps_per_sm == before.warps_per_sm, issue_active_pct > before.issue_active_pct + 5, block.B.issuing_warps == 1]
   - caption: Reach a 90% issue rate without adding warps.
     challenge:
       goal: [issue_active_pct >= 90, grid * block == 256]
       status: the issue rate is {issue_active_pct}, with {grid * block} of the {before.grid * before.block} threads.
       may_change: [grid, block]
-      solution: {grid: 4, block: 64}
+      solution: {grid: 8, block: 32}
       hint: The smaller the blocks, the fewer warps each barrier holds up.
   - caption: >
       {grid} blocks reach {issue_active_pct:0}% at the same occupancy. Smaller blocks share less, so here more tiles
       are fetched. But when a kernel has barriers, several blocks on an SM keep it busier than one big block.
-    set: {grid: 4, block: 64}
+    set: {grid: 8, block: 32}
     view: stats
     at: end
     expect: [issue_active_pct >= 90, theoretical_occupancy_pct == 100]
