@@ -74,6 +74,7 @@ TEST(full_queues_throttle_and_stores_drain)
 	assert_int_equal(top_stall_of("throughput.fp32: 4", 8, "repeat 100\\nfadd v\\nend"), WARP_MATH_THROTTLE);
 }
 
+/* Over eight waves, once the memory system has filled. */
 static double stream_gb_per_s(const char *gpu, uint32_t sms, uint32_t blocks_per_sm, uint32_t threads,
                               const char *access)
 {
@@ -83,7 +84,7 @@ static double stream_gb_per_s(const char *gpu, uint32_t sms, uint32_t blocks_per
 		struct trial *trial =
 			trial_start("{gpu: %s, hardware: {blocks_per_sm: %u}, kernels: [{grid: %u, block: %u, program: "
 		                    "\"imad i, tid\\nimad p, i\\n%s\"}]}",
-		                    gpu, blocks_per_sm, sms * blocks_per_sm * (i ? 12 : 4), threads, access);
+		                    gpu, blocks_per_sm, sms * blocks_per_sm * (i ? 22 : 14), threads, access);
 
 		trial_finish(trial);
 		seconds[i] = metrics_of(&trial->scenario, 0, trial->sim).values[METRIC_SECONDS];
