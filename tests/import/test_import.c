@@ -99,6 +99,7 @@ TEST(short_names)
 		{"void a::b<c(int), 4>(float *, int)", "b"},
 		{"void (anonymous namespace)::k(int)", "k"},
 		{"void unnamed>::fill<float, other<int>>(T1)", "fill"},
+		{"void cut<f()::[lambda() (instance 1)]::operator ()()>>(T), g<int>(T)", "cut"},
 		{"ampere_sgemm_64x64_nn", "ampere_sgemm_64x64_nn"},
 	};
 
@@ -117,6 +118,7 @@ TEST(every_page_and_way_of_saving_gives_one_launch)
 		"sed 's|^|// |; s/\\([0-9]\\)$/\\1 # note/' " SAMPLES "details.txt | warpstep import -",
 		"sed '/Context/!y/.,/,./' " SAMPLES "details.txt | warpstep import -",
 		"sed '/Context/!{s/,/ /; s/\\./,/;}' " SAMPLES "details.txt | warpstep import -",
+		"sed '/Context/!s/ /\u00a0/g' " SAMPLES "details.txt | warpstep import -",
 		"tr -s ' ' < " SAMPLES "details.txt | warpstep import -",
 		"(printf '\\357\\273\\277'; sed 's/\",\"/\";\"/g' " SAMPLES "raw.csv) | warpstep import -",
 		"(echo '==PROF== \"x'; sed 2q " SAMPLES "details.csv; echo 'said \"hi'; sed 1,2d " SAMPLES
@@ -215,9 +217,8 @@ TEST(bad_input_names_its_cause)
 		{"\"Address\",\"Source\",\"Instructions Executed\"\n\"0x10\",\"EXIT\",\"many\"\n",
 	         "pasted:2:1: Instructions Executed"},
 		{"\"Address\",\"Source\"\n\"0x10\",\"EXIT\"\n", "together with the raw page"},
-		{"\xff\xfe"
-	         "B",
-	         "UTF-16"},
+		{"ID,Kernel Name,launch__grid_size,launch__block_size\n0,k,10\n",
+	         "pasted:2:1: this row has 3 of the header's 4"},
 		{"", "found no kernel"},
 		{"kernels:\n  - grid: 4\n", "a scenario already"},
 	};
@@ -230,6 +231,7 @@ TEST(bad_input_names_its_cause)
 		assert_contains(problem.text, cases[i][1]);
 		assert_int_equal(yaml.length, 0);
 	}
+	shell_expect("printf '\\377\\376B\\0' | warpstep import -", 2, "UTF-16");
 }
 
 TEST(names_stay_text)

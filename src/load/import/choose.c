@@ -40,7 +40,7 @@ static const char *last_mangled_part(const char *name, size_t *length)
 	return part;
 }
 
-/* The last identifier outside template brackets, before the arguments. The profiler cuts `<unnamed>` to `unnamed>`. */
+/* The identifier before the first list of arguments. The profiler cuts `<unnamed>` to `unnamed>`. */
 static const char *declared_identifier(const char *name, size_t *length)
 {
 	const char *start = name;
@@ -48,7 +48,7 @@ static const char *declared_identifier(const char *name, size_t *length)
 
 	*length = 0;
 	for (const char *next = name; *next; next++) {
-		if (*next == '(' && depth == 0 && next > name && !strchr(" :", next[-1]))
+		if (depth == 0 && strchr("<(", *next) && next > name && !strchr(" :", next[-1]))
 			break;
 		depth += (*next == '<' || *next == '(') - (depth > 0 && (*next == '>' || *next == ')'));
 		if (depth || !in_identifier(*next))

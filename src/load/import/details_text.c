@@ -18,9 +18,15 @@ struct row {
 /* Strips the marks of quotations, comments and Markdown tables. */
 static char *unwrap(char *line)
 {
-	for (char *next = line; *next; next++)
-		if (*next == '\t' || *next == '|')
-			*next = ' ';
+	char *kept = line;
+
+	for (const char *next = line; *next; next++) {
+		const bool no_break = strncmp(next, "\u00a0", 2) == 0; /* as web pages pad with */
+
+		*kept++ = no_break || *next == '\t' || *next == '|' ? ' ' : *next;
+		next += no_break;
+	}
+	*kept = '\0';
 	for (;;) {
 		line += strspn(line, " >/*");
 		if (*line != '#' || strncmp(line, "# SMs", strlen("# SMs")) == 0)

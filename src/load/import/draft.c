@@ -190,7 +190,8 @@ void draft_write(const struct draft *draft, struct text *yaml)
 	                    : "# Residency is exact. Timing is illustrative: without machine code a stock program\n"
 	                      "# runs. Add a `program`, or import the profiler's raw and source pages.\n");
 	write_section(draft, SECTION_TOP, "", "", yaml);
-	write_section(draft, SECTION_HARDWARE, "hardware:\n", "  ", yaml);
+	write_section(draft, SECTION_HARDWARE,
+	              "hardware: # these outlast a change of `gpu`, so delete them to try another\n", "  ", yaml);
 	write_section(draft, SECTION_KERNEL, "kernels:\n", "    ", yaml);
 	write_section(draft, SECTION_MEASURED, "    measured: # read; shown beside the simulation, never fed to it\n",
 	              "      ", yaml);

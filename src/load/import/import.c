@@ -83,8 +83,6 @@ static bool refuse_unknown(const struct source *source, struct diagnostic *probl
 	const struct place place = {.file = source->name};
 	const char *text = text_string(&source->text);
 
-	if (strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0)
-		return diagnose(problem, place, "the file is UTF-16, as PowerShell's '>' writes; save it as UTF-8");
 	if (has_kernels_key(text))
 		return diagnose(problem, place, "this is a scenario already; open it with `warpstep FILE`");
 	return diagnose(problem, place,
@@ -156,6 +154,10 @@ static bool gather_file(struct gathered *all, const struct source *source, const
 	struct text exported = {0};
 	size_t chosen = 0;
 
+	if (!is_report && strlen(text_string(&source->text)) < source->text.length)
+		return diagnose(problem, (struct place){.file = source->name},
+		                "the file has NUL bytes, so it is binary, or UTF-16 as PowerShell's '>' writes; import "
+		                "reads UTF-8");
 	all->profile_count += 2;
 	profile->file = code->file = source->name;
 	bool read = (!is_report || ncu_export_raw(source, &exported, problem)) &&

@@ -181,6 +181,10 @@ static bool read_raw_row(struct csv_reader *reader)
 				reader->metrics[i].unit = alloc_string(reader->cells[reader->metrics[i].index]);
 		return true;
 	}
+	if (reader->cell_count < reader->heading_count)
+		return diagnose(reader->problem, reader->place,
+		                "this row has %zu of the header's %zu cells; it was cut or wrapped", reader->cell_count,
+		                reader->heading_count);
 	struct profile_launch *launch = begin_launch(reader);
 
 	for (size_t i = 0; launch && i < reader->metric_count; i++) {
@@ -275,7 +279,7 @@ static char delimiter_after(const char *line, size_t length, const char *heading
 	size_t size = strlen(heading);
 
 	for (size_t i = 0; i + size < length; i++) {
-		if (line[i] != *heading || strncmp(line + i, heading, size) != 0)
+		if (toupper((unsigned char)line[i]) != *heading || strncasecmp(line + i, heading, size) != 0)
 			continue;
 		const char *after = line + i + size + strspn(line + i + size, "\" ");
 
@@ -289,7 +293,7 @@ static char delimiter_of(const char *line)
 	size_t length = strcspn(line, "\r\n");
 	char delimiter = delimiter_after(line, length, "Kernel Name");
 
-	if (!delimiter && strncmp(line + (*line == '"'), "Address", strlen("Address")) == 0)
+	if (!delimiter && strncasecmp(line + (*line == '"'), "Address", strlen("Address")) == 0)
 		delimiter = delimiter_after(line, length, "Address");
 	return delimiter ? delimiter : delimiter_after(line, length, "Section Name");
 }
