@@ -264,6 +264,9 @@ TEST(compiler_output_takes_its_launch_from_flags)
 		assert_int_equal(scenario.kernels->block.y * scenario.kernels->grid.x, 16 * 9);
 		scenario_free(&scenario);
 	}
+	shell_expect("sed 's/1024 bytes smem/100000 bytes smem/' " SAMPLES
+	             "ptxas.log | warpstep occupancy - --kernel 2 --block 64",
+	             0, "2 blocks");
 	shell_expect("warpstep import " SAMPLES "ptxas.log", 2, "  3  _Z5scalePffi");
 	shell_expect("warpstep import " SAMPLES "ptxas.log --kernel nothing", 2, "--kernel matches no name");
 	shell_expect("warpstep import " SAMPLES "ptxas.log --target sm_70", 2, "--target matches none");

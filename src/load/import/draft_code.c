@@ -12,6 +12,9 @@
 
 enum { TEXT_WIDTH = 44, LINE_SECTORS = 4, MOST_SECTORS = 8192, MOST_OVERFETCH = 10 };
 
+/* Fitted to launches of 2,000 to 12,000 cycles; the cap is assumed. */
+enum { FETCHED_INSTRUCTIONS = 32, MOST_FETCHES = 16 };
+
 enum stream { STREAM_GLOBAL, STREAM_LOCAL, STREAM_TEXTURE, STREAM_UNCACHED, STREAM_BULK, STREAM_COUNT };
 
 /* Loads or stores, over the launch. */
@@ -272,6 +275,19 @@ static void halve_tensor_rate(struct draft *draft, const struct launch_code *cod
 		          "%u", MAX(draft->gpu.throughput[MATH_TENSOR] / 2, 1));
 }
 
+/* The profiler empties the caches, so the first warps wait for each stretch of code. Later waits overlap with work. */
+static void add_cold_start(struct draft *draft, const struct launch_code *code)
+{
+	size_t used = 0;
+
+	for (size_t i = 0; i < code->length; i++)
+		used += code->lines[i].line->totals[CODE_RUNS] > 0;
+	const uint32_t fetches = (uint32_t)MIN(divide_up(used, FETCHED_INSTRUCTIONS), MOST_FETCHES);
+
+	draft_set(draft, SECTION_HARDWARE, "overhead.launch", "assumed: with the code's first fetch, on cold caches",
+	          "%u", draft->gpu.overhead.launch + fetches * draft->gpu.latency.l2);
+}
+
 void draft_code(struct draft *draft, const struct listing *const *listings, size_t count)
 {
 	struct launch_code code = gather_code(draft, listings, count);
@@ -283,6 +299,7 @@ void draft_code(struct draft *draft, const struct listing *const *listings, size
 
 		write_lines(&draft->sass, &code, &use);
 		halve_tensor_rate(draft, &code);
+		add_cold_start(draft, &code);
 		draft_set(draft, SECTION_HARDWARE, "warp_policy",
 		          "assumed: compiled code yields every few instructions", "lrr");
 		if (!sass_compile(draft->sass.bytes, (struct place){"instruction", 1, 1}, &program, draft->warnings,

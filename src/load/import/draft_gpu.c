@@ -9,7 +9,7 @@
 #include "warpstep/load/import/draft.h"
 #include "warpstep/load/preset.h"
 
-enum { L2_SLICE_BYTES = 32, COLD_MISSES = 2 };
+enum { L2_SLICE_BYTES = 32 }; /* a cycle: one sector */
 
 static uint32_t capability(const struct gpu *gpu)
 {
@@ -186,15 +186,6 @@ static void read_clocks(struct draft *draft)
 		          slices * L2_SLICE_BYTES * draft_value(draft, METRIC_L2_HZ, sm_hz) / sm_hz);
 }
 
-/* The profiler empties the caches, so the first instruction and then the first constant each come from DRAM. */
-static void add_cold_start(struct draft *draft)
-{
-	if (!draft->compiled)
-		draft_set(draft, SECTION_HARDWARE, "overhead.launch",
-		          "assumed: with the misses of a start on cold caches", "%u",
-		          draft->gpu.overhead.launch + COLD_MISSES * draft->gpu.latency.dram);
-}
-
 void draft_gpu(struct draft *draft)
 {
 	struct preset preset = {0};
@@ -213,5 +204,4 @@ void draft_gpu(struct draft *draft)
 	read_attributes(draft);
 	read_sms(draft, preset.kind == PRESET_CHIP);
 	read_clocks(draft);
-	add_cold_start(draft);
 }

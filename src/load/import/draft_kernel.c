@@ -153,12 +153,20 @@ static void read_shared(struct draft *draft, struct kernel *kernel)
 		const struct reading *target = launch_find(draft->launch, METRIC_TARGET);
 		bool counted = (target ? capability_of(target->value) >= 90 : draft->gpu.major >= 9) && dumped >= 1024;
 
+		kernel->static_shared = dumped - (counted ? 1024 : 0);
 		draft_set(draft, SECTION_KERNEL, "static_shared",
 		          counted ? "derived: less the driver's KiB, which cuobjdump counts from sm_90 on" : "read",
-		          "%u", dumped - (counted ? 1024 : 0));
+		          "%u", kernel->static_shared);
 	} else if (!fixed.known && !dynamic.known && !draft_flag(draft, "shared") &&
 	           !draft_flag(draft, "static_shared")) {
 		draft_warn(draft, "the report gives no shared memory, so none is assumed; --shared gives yours");
+	}
+	if (kernel->static_shared > draft->gpu.shared_per_block && draft->gpu.major >= 9 &&
+	    !draft_flag(draft, "shared")) {
+		draft_set(draft, SECTION_KERNEL, "static_shared",
+		          "counted in `shared`, as only targets such as sm_90a allow so much", "0");
+		draft_set(draft, SECTION_KERNEL, "shared", "derived: static and dynamic", "%llu",
+		          (unsigned long long)kernel->static_shared + kernel->shared);
 	}
 }
 

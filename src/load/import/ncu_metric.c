@@ -74,8 +74,8 @@ static const struct {
 	[METRIC_L2_WRITES] = {.names = {"lts__t_sectors_srcunit_tex_op_write.sum"}},
 	[METRIC_REDUCTION_MISSES] = {.names = {"lts__t_sectors_srcunit_tex_op_red_lookup_miss.sum"}},
 	[METRIC_ATOMIC_MISSES] = {.names = {"lts__t_sectors_srcunit_tex_op_atom_dot_alu_lookup_miss.sum"}},
-	[METRIC_DRAM_READ_BYTES] = {.names = {"dram__bytes_read.sum"}},
-	[METRIC_DRAM_WRITE_BYTES] = {.names = {"dram__bytes_write.sum"}},
+	[METRIC_DRAM_READ_BYTES] = {.names = {"dram__bytes_read.sum", "dram__bytes_op_read.sum"}},
+	[METRIC_DRAM_WRITE_BYTES] = {.names = {"dram__bytes_write.sum", "dram__bytes_op_write.sum"}},
 	[METRIC_L1_HIT_PCT] = {.names = {"l1tex__t_sector_hit_rate.pct", "L1/TEX Hit Rate", "L1 Hit Rate"}, true},
 	[METRIC_L2_HIT_PCT] = {.names = {"lts__t_sector_hit_rate.pct", "L2 Hit Rate"}, true},
 
