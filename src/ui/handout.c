@@ -160,11 +160,15 @@ static void append_phrases(struct text *out, const char *lead, struct phrases ph
 static void append_challenge(struct handout *handout, const struct step *step, size_t number,
                              const struct stage_outcome *outcome)
 {
-	append_phrases(&handout->pages, "**Goal:** ", step->goals);
+	/* An author who words the status keeps the claims from the learner. */
+	if (!*step->status.text)
+		append_phrases(&handout->pages, "**Goal:** ", step->goals);
 	append_phrases(&handout->pages, "**You may change:** ", step->may_change);
 	if (outcome->hint.length)
 		append_paragraph(&handout->pages, "**Hint:** ", outcome->hint.bytes);
 	text_append(&handout->key, "### Step %zu\n\n", number);
+	if (*step->status.text)
+		append_phrases(&handout->key, "**Goal:** ", step->goals);
 	append_changes(&handout->key, "One solution:", step->solution);
 }
 
@@ -186,8 +190,10 @@ static bool append_step(struct handout *handout, const struct lesson *lesson, si
 	struct text *out = is_answer ? &handout->key : &handout->pages;
 
 	text_append(out, is_answer ? "### Step %zu, the answer to step %zu\n\n" : "## Step %zu\n\n", index + 1, index);
-	if (is_answer)
+	if (is_answer) {
+		text_append(&handout->pages, "*Step %zu gives the answer, so it is kept for the key.*\n\n", index + 1);
 		append_choices(out, step, outcome);
+	}
 	append_paragraph(out, "", text_string(&outcome->caption));
 	if (step->kind == STEP_PREDICT)
 		append_choices(out, step, NULL);

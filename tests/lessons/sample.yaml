@@ -43,3 +43,4 @@ steps:
       may_change: [block, shared]
       solution: {block: 64, shared: 256}
       hint: An SM has {hardware.shared_per_sm}.
+      status: An SM holds {blocks_per_sm} blocks.

@@ -23,7 +23,10 @@ TEST(a_handout_keeps_the_answers_for_its_key)
 	assert_contains(bare.out.bytes, "A0 waits 99 more cycles at line 2.\n\n*SM view, cycle 1*\n\n```text\n");
 	assert_contains(bare.out.bytes, "- **b.** Three\n");
 	assert_null(strstr(bare.out.bytes, "3 fit"));
+	assert_contains(bare.out.bytes, "*Step 4 gives the answer");
+	assert_null(strstr(bare.out.bytes, "Goal"));
 	assert_contains(key, "## Answer key");
+	assert_contains(key, "**Goal:** blocks\\_per\\_sm \\>= 6");
 	assert_contains(key, "- **c.** Four: **wrong.** 384 threads are all that fit.");
 	assert_contains(key, "*Before: GPU view");
 	assert_contains(key, "block: 64\nshared: 256\n");
