@@ -7,8 +7,6 @@
 #include "warpstep/base/alloc.h"
 #include "warpstep/sim/residency.h"
 
-enum { CACHE_LINE = 64 };
-
 /* Without `base` it only measures. */
 struct arena {
 	unsigned char *base;
@@ -81,10 +79,11 @@ void state_allocate(struct sim *sim)
 
 	sim->steps = plan->steps;
 	sim->frames_size = round_up(plan->frames * sizeof(uint32_t), _Alignof(struct warp));
-	sim->warp_size = sim->frames_size + round_up(offsetof(struct warp, pending) + results, _Alignof(struct warp));
+	sim->warp_size = round_up(sim->frames_size + offsetof(struct warp, pending) + results, CACHE_LINE);
 	sim->saved_size = sizeof(struct saved_block) + plan->most_warps * (sizeof *sim->timers + sim->warp_size);
 	sim->arena_size = lay_out(sim, (struct arena){0});
-	lay_out(sim, (struct arena){.base = alloc_zeroed(sim->arena_size, 1)});
+	sim->memory = alloc_zeroed(sim->arena_size + CACHE_LINE, 1);
+	lay_out(sim, (struct arena){.base = sim->memory + -(uintptr_t)sim->memory % CACHE_LINE});
 }
 
 struct sim *sim_clone(const struct sim *sim)
@@ -122,7 +121,7 @@ void sim_free(struct sim *sim)
 	if (!sim)
 		return;
 	plan_release(sim->plan);
-	free(sim->gpu);
+	free(sim->memory);
 	free(sim->grids);
 	free(sim->saved);
 	free(sim);

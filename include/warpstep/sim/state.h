@@ -15,7 +15,7 @@
 #include "warpstep/sim/overview.h"
 #include "warpstep/sim/plan.h"
 
-enum { QUEUE_COUNT = PORT_NONE - PORT_LG_QUEUE, SOON_CYCLES = 64, NO_SLOT = UINT8_MAX };
+enum { QUEUE_COUNT = PORT_NONE - PORT_LG_QUEUE, SOON_CYCLES = 64, NO_SLOT = UINT8_MAX, CACHE_LINE = 64 };
 
 /* A result on its way. Times are the low 32 bits of the cycle: see widen_cycle. */
 struct pending_write {
@@ -66,11 +66,11 @@ struct scheduler {
 	bool last_is_live; /* the warp that issued last is still in last_slot */
 	uint8_t rule;      /* enum pick_rule, at last_issue */
 	uint8_t slots, active_count;
-	uint8_t first_soon[SOON_CYCLES]; /* by cycle modulo SOON_CYCLES */
+	_Alignas(CACHE_LINE) uint8_t first_soon[SOON_CYCLES]; /* by cycle modulo SOON_CYCLES */
 	struct port_state ports[PORT_COUNT];
+	uint64_t taken, active;
 	uint32_t registers_used;
-	uint64_t taken, active, active_set;
-	uint64_t active_since, active_cycles;
+	uint64_t active_set, active_since, active_cycles;
 	uint8_t by_age[GPU_MAX_WARPS_PER_SM]; /* active slots, oldest first */
 	uint8_t recent_blocks[RECENT_CYCLES]; /* by cycle modulo RECENT_CYCLES */
 };
@@ -183,6 +183,7 @@ struct sim {
 	struct sim_options options;
 	size_t arena_size, frames_size, warp_size, saved_size; /* bytes */
 
+	unsigned char *memory;                /* holds the arena, which is aligned */
 	struct gpu_state *gpu;                /* the start of the arena */
 	struct calendar block_timers;         /* by SM */
 	struct calendar late_timers, wakeups; /* by scheduler */
