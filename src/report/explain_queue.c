@@ -139,6 +139,9 @@ static void explain_order(struct inquiry *inquiry, const struct kernel_info *inf
 		elaborate(inquiry, "Only the kernel at the head of the queue places blocks, even if this one would fit "
 		                   "(the leftover policy).");
 	}
+	if (info->hold == HOLD_KERNEL_AHEAD && kernel->priority < other->priority && !other->is_child)
+		elaborate(inquiry, "Its priority does not help: CUDA clamps priorities to this GPU's range, %d to 0.",
+		          1 - (int)inquiry->gpu->priority_levels);
 	to.kernel = info->other;
 	if (info->other != inquiry->at.kernel)
 		offer_jump(inquiry, inquiry->now, to, "the kernel that it waits for");

@@ -22,3 +22,13 @@ uint32_t scoreboard_wait_for_room(struct warp *warp, uint64_t from)
 	warp->awaited = *first;
 	return (uint32_t)MAX(cycles_until(first, from), 0);
 }
+
+void scoreboard_forget(struct warp *warp, uint64_t now, uint64_t waited)
+{
+	uint8_t kept = 0;
+
+	for (uint32_t i = 0; i < warp->pending_count && waited < LONGEST_RESULT; i++)
+		if (cycles_until(&warp->pending[i], now) > 0)
+			warp->pending[kept++] = warp->pending[i];
+	warp->pending_count = kept;
+}

@@ -36,8 +36,8 @@ void warp_resume(struct sim *sim, struct seat seat, uint64_t waited)
 	struct warp *warp = seat.warp;
 	bool held_at_step = warp->cause != CAUSE_NONE && warp->cause != CAUSE_RESULT && warp->cause != CAUSE_BRANCH;
 
-	if (waited >= LONGEST_RESULT)
-		warp->pending_count = 0;
+	if (waited >= SOON_CYCLES)
+		scoreboard_forget(warp, sim->gpu->cycle, waited);
 	if (held_at_step && step_of(sim, warp)->op != STEP_END)
 		flow_past_hold(sim, seat);
 	warp_proceed(sim, seat, sim->gpu->cycle);

@@ -66,6 +66,16 @@ TEST(blocks_say_what_they_hold_and_what_they_lack)
 	trial_free(trial);
 }
 
+TEST(a_priority_outside_the_range_is_pointed_out)
+{
+	struct trial *trial = trial_start("{gpu: tx2, kernels: [{name: a, stream: a, priority: 1, grid: 9, block: "
+	                                  "1024, program: sleep 900}, {name: b, stream: b, grid: 1, block: 32}]}");
+
+	assert_why(trial, 50, (struct selection){SELECT_QUEUE, .kernel = 1},
+	           "b's block 0 waits until a, ahead of it, has placed its blocks.", "range, -1 to 0");
+	trial_free(trial);
+}
+
 TEST(an_idle_sm_says_why_it_is)
 {
 	struct trial *trial = trial_start("{gpu: toy, kernels: [{grid: 1, block: 512, program: sleep 100}]}");
@@ -81,6 +91,7 @@ int main(void)
 		cmocka_unit_test(a_stalled_warp_names_its_cause_and_leads_to_it),
 		cmocka_unit_test(a_scheduler_gives_its_candidates_and_its_rule),
 		cmocka_unit_test(blocks_say_what_they_hold_and_what_they_lack),
+		cmocka_unit_test(a_priority_outside_the_range_is_pointed_out),
 		cmocka_unit_test(an_idle_sm_says_why_it_is),
 	};
 

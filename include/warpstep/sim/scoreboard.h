@@ -8,6 +8,8 @@ enum { LONGEST_RESULT = 1 << 30 }; /* cycles, so that 32 bits can hold a result'
 
 /* For programs with more than 64 names. */
 bool scoreboard_names_overlap(const struct step *reader, const struct step *writer);
+/* Drops the results that came during a wait, before their 32-bit times can wrap round. */
+void scoreboard_forget(struct warp *warp, uint64_t now, uint64_t waited);
 /* With a full list: cycles after `from` until it has room for the current step's result. Sets `awaited`. */
 uint32_t scoreboard_wait_for_room(struct warp *warp, uint64_t from);
 
