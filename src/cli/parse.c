@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "warpstep/base/alloc.h"
 #include "warpstep/base/suggest.h"
@@ -176,6 +177,12 @@ static bool check_operands(const struct command *command, const struct arguments
 	if (arguments->operand_count < least)
 		return diagnose(problem, place, "too few arguments; the usage is `warpstep %s %s`", command->name,
 		                operands_usage(command->operands));
+	if (command->operands == OPERANDS_SCENARIO && arguments->operand_count == 2 &&
+	    access(arguments->operands[0], F_OK) == 0 && access(arguments->operands[1], F_OK) == 0)
+		return diagnose(problem, place,
+		                "expected one scenario; for a report in several files, use `warpstep import FILE... | "
+		                "warpstep %s%s-`",
+		                command->name, *command->name ? " " : "");
 	if (arguments->operand_count > most)
 		return diagnose(problem, place,
 		                "unexpected argument '%s'; a command comes first, and a value with spaces needs quotes",

@@ -89,6 +89,8 @@ static bool add_statement(struct compiler *compiler, const char *start, const ch
 	const uint32_t index = program->length;
 
 	compiler->statement.at = start;
+	while (end[-1] == ' ' || end[-1] == '\t')
+		end--;
 	compiler->statement.end = end;
 	if (index == PROGRAM_MAX_LENGTH)
 		return diagnose(compiler->statement.problem, (struct place){0},
@@ -162,12 +164,12 @@ static bool compile(struct compiler *compiler, const char *text)
 	              "the program issues nothing; give it an instruction, such as 'ffma x, x' or 'exit'");
 }
 
-bool compile_program(const char *text, struct scenario *scenario, struct program *program, size_t *offset,
+bool compile_program(const char *text, struct scenario *scenario, struct kernel *kernel, size_t *offset,
                      struct diagnostic *problem)
 {
 	struct compiler compiler = {
-		.statement = {.at = text, .scenario = scenario, .program = program, .problem = problem},
-		.program = program,
+		.statement = {.at = text, .scenario = scenario, .kernel = kernel, .problem = problem},
+		.program = &kernel->program,
 	};
 	const bool fine = compile(&compiler, text);
 

@@ -148,7 +148,7 @@ static bool refuse_code(const struct reader *reader, const struct node *code, si
 }
 
 static bool read_code(struct reader *reader, const struct raw_kernel *raw, struct node *node, struct scenario *scenario,
-                      struct program *program)
+                      struct kernel *kernel)
 {
 	const struct node *code = node_find(node, raw->sass ? "sass" : "program");
 	struct diagnostic fault;
@@ -165,8 +165,8 @@ static bool read_code(struct reader *reader, const struct raw_kernel *raw, struc
 	if (raw->sass)
 		return sass_compile(raw->sass,
 		                    code->place.line ? document_place_in(&reader->document, code, 0) : code->place,
-		                    program, NULL, reader->problem);
-	return compile_program(raw->program ? raw->program : code->text, scenario, program, &offset, &fault) ||
+		                    &kernel->program, NULL, reader->problem);
+	return compile_program(raw->program ? raw->program : code->text, scenario, kernel, &offset, &fault) ||
 	       refuse_code(reader, code, offset, &fault);
 }
 
@@ -240,7 +240,7 @@ bool reader_kernels(struct reader *reader, struct scenario *scenario)
 	}
 	index = 0;
 	for (struct node *node = first; node; node = node->next, index++) {
-		if (!read_code(reader, &raw[index], node, scenario, &scenario->kernels[index].program))
+		if (!read_code(reader, &raw[index], node, scenario, &scenario->kernels[index]))
 			return false;
 		instructions += scenario->kernels[index].program.length;
 		if (instructions > MAX_TOTAL_INSTRUCTIONS)

@@ -205,32 +205,67 @@ static bool is_also_called(const struct builtin_file *file, const struct name_ke
 	return found;
 }
 
-static bool refuse_name(const char *name, const struct name_key *key, struct place place, struct diagnostic *problem)
+/* By its name's start, the preset with the same residency as a chip that has none. Spelling is no guide to that. */
+static const char *relative_of(const struct name_key *key)
 {
-	static const char advice[] =
-		"'warpstep gpus' lists them; for another chip, give its compute capability and its 'sms'";
+	static const char *const relatives[][2] = {
+		{"g80", "sm_10"},       {"gt200", "gtx280"}, {"fermi", "gtx480"},     {"kepler", "k40"},
+		{"maxwell", "gtx980"},  {"gtx9", "gtx980"},  {"pascal", "gtx1080ti"}, {"gtx10", "gtx1080ti"},
+		{"volta", "v100"},      {"titanv", "v100"},  {"turing", "rtx2080ti"}, {"gtx16", "rtx2080ti"},
+		{"rtx20", "rtx2080ti"}, {"ampere", "a100"},  {"a30", "a100"},         {"a800", "a100"},
+		{"a40", "a10"},         {"rtxa", "a10"},     {"rtx30", "rtx3080"},    {"rtx40", "rtx4090"},
+		{"hopper", "h100"},     {"h800", "h100"},    {"blackwell", "b200"},   {"rtx50", "rtx5090"},
+	};
+
+	if (strstr(key->text, "ada"))
+		return "rtx4090";
+	for (size_t i = 0; i < ARRAY_LENGTH(relatives); i++)
+		if (strncmp(key->text, relatives[i][0], strlen(relatives[i][0])) == 0)
+			return relatives[i][1];
+	return NULL;
+}
+
+static const struct builtin_file *spelled_like(const struct name_key *key)
+{
 	struct suggestion suggestion = {.typed = key->text};
-	struct label nearest = {0};
+	const struct builtin_file *nearest = NULL;
 
 	for (const struct builtin_file *file = builtin_files; file->path; file++) {
-		const struct label id = builtin_stem(file);
-		const struct name_key candidate = key_of(id.text);
+		const struct name_key candidate = key_of(builtin_stem(file).text);
+		const size_t length = strlen(candidate.text);
 
 		/* A variant of a chip is nearer to that chip than to any other of like spelling. */
-		if (is_preset(file) && strncmp(key->text, candidate.text, strlen(candidate.text)) == 0 &&
-		    isalpha((unsigned char)key->text[strlen(candidate.text)]))
+		if (is_preset(file) && strncmp(key->text, candidate.text, length) == 0 &&
+		    isalpha((unsigned char)key->text[length]))
 			suggestion = (struct suggestion){key->text, candidate.text, 0};
-		else if (is_preset(file) && !strchr(name, '.'))
+		else if (is_preset(file))
 			suggestion_offer(&suggestion, candidate.text);
 		if (suggestion.best == candidate.text) {
-			nearest = id;
-			suggestion.best = nearest.text;
+			nearest = file;
+			suggestion.best = file->path;
 		}
 	}
-	if (suggestion.best)
-		return diagnose(problem, place, "unknown GPU '%.60s'; did you mean '%s'? %s", name, nearest.text,
-		                advice);
-	return diagnose(problem, place, "unknown GPU '%.60s'; %s", name, advice);
+	return nearest;
+}
+
+static bool refuse_name(const char *name, const struct name_key *key, struct place place, struct diagnostic *problem)
+{
+	const char *relative = relative_of(key);
+	const bool is_capability = strchr(name, '.') || (strlen(key->text) <= 3 && !name[strspn(name, "0123456789,")]);
+	const struct builtin_file *file = relative ? file_named(relative) : is_capability ? NULL : spelled_like(key);
+	struct preset nearest;
+
+	if (!file || !load(file, &nearest, problem))
+		return diagnose(problem, place,
+		                "unknown GPU '%.60s'; 'warpstep gpus' lists them; for another chip, give its compute "
+		                "capability, as in 8.6, and its 'sms'",
+		                name);
+	diagnose(problem, place,
+	         "unknown GPU '%.60s'; did you mean '%s'? 'warpstep gpus' lists them; for another chip, give its "
+	         "compute capability (%s has %u.%u) and its 'sms'",
+	         name, nearest.id, nearest.id, nearest.gpu.major, nearest.gpu.minor);
+	preset_free(&nearest);
+	return false;
 }
 
 bool preset_find(const char *name, struct place place, struct preset *preset, struct diagnostic *problem)

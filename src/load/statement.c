@@ -7,6 +7,7 @@
 #include "warpstep/base/alloc.h"
 #include "warpstep/base/arith.h"
 #include "warpstep/base/suggest.h"
+#include "warpstep/load/mnemonic_advice.h"
 #include "warpstep/load/value.h"
 
 enum { MAX_COUNT = 2000000000, MAX_WORD_BYTES = 63, DEFAULT_ACCESS_BYTES = 4 };
@@ -151,7 +152,7 @@ static uint32_t intern(char **names, uint32_t *count, uint32_t limit, const char
 /* As in machine code, a source may be a constant, negated, or an address in brackets. */
 static bool read_operand(struct statement *statement, struct word word, bool is_result, struct instruction *instruction)
 {
-	struct program *program = statement->program;
+	struct program *program = &statement->kernel->program;
 	const size_t length = strlen(word.text);
 	char *name = word.text + (!is_result && *word.text == '-');
 	char *rest = NULL;
@@ -258,6 +259,21 @@ static bool read_count(struct statement *statement, const struct form *form, str
 	return count->low <= count->high || REFUSE(statement, start, "a range goes from low to high, as in 4..64");
 }
 
+/* threadIdx.x and blockIdx.x start again with each row, where `thread` and `block` count on. */
+static bool keep_to_row(struct statement *statement, const struct word *word, struct condition *condition)
+{
+	const struct dim3 shape =
+		condition->subject == SUBJECT_THREAD ? statement->kernel->block : statement->kernel->grid;
+
+	if (!strchr(word->text, '.') || dim3_volume(shape) == shape.x)
+		return true;
+	if (!condition->modulus || condition->modulus > shape.x)
+		condition->modulus = shape.x;
+	return !shape.x || shape.x % condition->modulus == 0 ||
+	       REFUSE(statement, word->start, "in rows of %u, the modulus of %s must divide %u", shape.x, word->text,
+	              shape.x);
+}
+
 static bool read_condition(struct statement *statement, struct condition *condition)
 {
 	static const char *const subjects[] = {
@@ -287,7 +303,8 @@ static bool read_condition(struct statement *statement, struct condition *condit
 		return REFUSE(statement, statement->at, "expected <, <=, ==, !=, >= or >, as in 'if lane %% 2 == 0'");
 	condition->subject = (enum subject)subject;
 	condition->comparison = comparisons[found].comparison;
-	return read_number(statement, "the value compared", "):", (struct bounds){QUANTITY_COUNT, 0, UINT32_MAX},
+	return keep_to_row(statement, &word, condition) &&
+	       read_number(statement, "the value compared", "):", (struct bounds){QUANTITY_COUNT, 0, UINT32_MAX},
 	                   &condition->value) &&
 	       (!in_brackets || accept(statement, ")") || REFUSE(statement, statement->at, "expected ')'"));
 }
@@ -369,13 +386,8 @@ static const struct form *read_mnemonic(struct statement *statement)
 			return form;
 		suggestion_offer(&suggestion, form->mnemonic);
 	}
-	if (suggestion.best)
-		REFUSE(statement, word.start, "unknown instruction '%s'; did you mean '%s'?", word.text,
-		       suggestion.best);
-	else
-		REFUSE(statement, word.start,
-		       "unknown instruction '%s'; common ones are ffma, imad, ldg, stg, lds, sts, bar and repeat",
-		       word.text);
+	statement->at = word.start;
+	mnemonic_refuse(word.text, word.start + strlen(word.text), suggestion.best, statement->problem);
 	return NULL;
 }
 

@@ -71,7 +71,7 @@ bool same_word(const char *a, const char *b)
 	return !*a && !*b;
 }
 
-static bool is_among(const char *word, const char *spellings)
+bool is_among(const char *word, const char *spellings)
 {
 	for (const char *at = spellings;; at++) {
 		char spelling[MAX_WORD_LENGTH] = {0};
@@ -165,6 +165,24 @@ static bool scan_quantity(const char *text, enum quantity quantity, uint32_t clo
 	return decimal.number == 0 && !*decimal.unit;
 }
 
+/* A size may be a product, as in CUDA source: 16 * 16 * 4. Only the last factor has a unit. */
+static bool scan_product(const char *text, enum quantity quantity, uint32_t clock_mhz, double *number)
+{
+	double product = 1;
+	struct decimal factor;
+
+	while (quantity == QUANTITY_BYTES && scan_decimal(text, &factor) && *factor.unit == '*') {
+		if (factor.number != floor(factor.number) || factor.may_be_grouped)
+			return false;
+		product *= factor.number;
+		text = factor.unit + 1 + (factor.unit[1] == ' ');
+	}
+	const bool readable = scan_quantity(text, quantity, clock_mhz, number);
+
+	*number *= product;
+	return readable && !isnan(*number);
+}
+
 void value_write(enum quantity quantity, int64_t number, struct text *text)
 {
 	if (quantity == QUANTITY_BYTES && number && number % (1024 * 1024) == 0)
@@ -197,7 +215,7 @@ bool value_integer(struct value value, struct bounds bounds, int64_t *number, st
 		return true;
 	char *line = value_line(value.text);
 	double scanned = 0;
-	const bool readable = scan_quantity(line, bounds.quantity, value.clock_mhz, &scanned);
+	const bool readable = scan_product(line, bounds.quantity, value.clock_mhz, &scanned);
 
 	if (!readable && !*line)
 		diagnose(problem, value.place, "%s has no value; give %s", value.key, expected[bounds.quantity]);
@@ -278,12 +296,16 @@ bool value_dim3(struct value value, struct dim3 *size, struct diagnostic *proble
 	const char *comma = strchr(line, ','), *second = comma ? comma + 1 + (comma[1] == ' ') : "";
 	const bool is_ambiguous = (comma && scan_decimal(line, &whole) && !*whole.unit) ||
 	                          (*second == '0' && strspn(second, DIGITS) == 3);
+	const bool is_hexadecimal = strncmp(line, "0x", 2) == 0;
 	const size_t count = split_dimensions(line, parts);
 	bool fine = true;
 
 	if (is_ambiguous)
 		fine = diagnose(problem, value.place,
 		                "%s '%.60s' could be one number or several; drop the comma, or part dimensions with x",
+		                value.key, value.text);
+	else if (is_hexadecimal)
+		fine = diagnose(problem, value.place, "%s must be in decimal, such as 256 or 16x16, not '%.60s'",
 		                value.key, value.text);
 	else if (count > 3)
 		fine = diagnose(problem, value.place, "%s has at most three dimensions, as in 4x3x2", value.key);

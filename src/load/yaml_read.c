@@ -51,11 +51,27 @@ static const char *line_start(const char *source, size_t line)
 	return source;
 }
 
+/* The 'program:' with no '|' that `line` is indented under, or NULL. YAML trips on the first comment in such lines. */
+static const char *bare_program_above(const char *source, const char *line)
+{
+	const char *parent = NULL;
+
+	for (const char *at = source; at < line; at += strcspn(at, "\n") + 1)
+		if (strspn(at, " ") < strspn(line, " ") && !strchr("#\r\n", at[strspn(at, " ")]))
+			parent = at + strspn(at, " -");
+	if (!parent || strncmp(parent, "program:", strlen("program:")) != 0)
+		return NULL;
+	const char *value = parent + strlen("program:");
+
+	return strchr("#\r\n", value[strspn(value, " ")]) ? value : NULL;
+}
+
 static bool refuse_syntax(const struct builder *builder, const yaml_parser_t *parser)
 {
 	const char *cause = parser->problem ? parser->problem : "cannot be parsed";
 	const struct place place = place_at(builder, parser->problem_mark);
 	const char *source = builder->document->source, *line = line_start(source, parser->problem_mark.line);
+	const char *bare_program = bare_program_above(source, line);
 	/* YAML takes one for text, and trips on it only a line or so later. */
 	const char *hard_space =
 		strstr(line_start(source, parser->problem_mark.line - (parser->problem_mark.line > 0)), NO_BREAK_SPACE);
@@ -71,6 +87,9 @@ static bool refuse_syntax(const struct builder *builder, const yaml_parser_t *pa
 		                "this is a Markdown fence; remove the ``` lines around the YAML");
 	if (line[strspn(line, " ")] == '\t')
 		return diagnose(builder->problem, place, "this line is indented with a tab; YAML needs spaces");
+	if (bare_program)
+		return diagnose(builder->problem, place_of_byte(builder, (size_t)(bare_program - source)),
+		                "a program of several lines needs 'program: |' above them");
 	if (parser->context && strstr(parser->context, "quoted scalar") && strstr(cause, "unexpected"))
 		return diagnose(builder->problem, place_at(builder, parser->context_mark),
 		                "this quote is never closed");

@@ -130,7 +130,8 @@ static void list_changes(const struct kernel *from, const struct kernel *to, str
 	if (differ(from->grid, to->grid))
 		text_append(out, ", a grid of %s", format_dim3(to->grid).text);
 	if (differ(from->block, to->block))
-		text_append(out, ", blocks of %s threads", format_dim3(to->block).text);
+		text_append(out, ", blocks of %s thread%s", format_dim3(to->block).text,
+		            dim3_volume(to->block) == 1 ? "" : "s");
 	if (from->registers != to->registers)
 		text_append(out, ", %s a thread", format_plural(to->registers, "register").text);
 	if (from->shared != to->shared || from->static_shared != to->static_shared)

@@ -19,6 +19,7 @@ TEST(bad_usage_says_what_would_be_right)
 		{"warpstep run --gpu toy --trace x --trace-sm 2", "from 0 to 1"},
 		{"warpstep run --shared 28 KiB extra", "needs quotes"},
 		{"warpstep run blur --kernel blur", "--kernel: chooses within compiler or profiler output"},
+		{"warpstep run Makefile LICENSE", "`warpstep import FILE... | warpstep run -`"},
 		{"warpstep run nowhere.yaml", "nowhere.yaml"},
 		{"warpstep frame --view smm", "expected gpu, sm,"},
 		{"warpstep probe", "warpstep probe RECORDING"},
@@ -46,6 +47,7 @@ TEST(every_spelling_of_flags_gives_the_same_launch)
 {
 	shell_expect(
 		"cd $SCRATCH && warpstep occupancy --gpu a100 --block 256 --shared 4K >a &&"
+		"warpstep occupancy --gpu a100 --block 256 --shared '32*32 * 4' | cmp - a &&"
 		"warpstep occupancy --block=1 --block=256 --set=shared=4096 --gpu=A100 | cmp - a &&"
 		"echo '{gpu: a100, kernels: [{block: 256}]}' >-f && warpstep occupancy --shared 4K - <-f | cmp - a &&"
 		"warpstep occupancy --shared 4K -- -f | cmp - a && echo same",

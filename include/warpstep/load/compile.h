@@ -9,10 +9,10 @@
 #include "warpstep/model/scenario.h"
 
 /*
- * `scenario` has its GPU and its kernels' names; counters are added to it. After a failure, `problem` has no place,
- * `offset` is the byte of `text` at fault, and `program` is still to be freed.
+ * `scenario` has its GPU and its kernels' names and shapes; counters are added to it. After a failure, `problem` has no
+ * place, `offset` is the byte of `text` at fault, and the kernel's program is still to be freed.
  */
-bool compile_program(const char *text, struct scenario *scenario, struct program *program, size_t *offset,
+bool compile_program(const char *text, struct scenario *scenario, struct kernel *kernel, size_t *offset,
                      struct diagnostic *problem);
 
 #endif

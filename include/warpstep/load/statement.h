@@ -10,7 +10,7 @@
 struct statement {
 	const char *at, *end; /* what is left to read, without the comment; after a failure, `at` is the fault */
 	struct scenario *scenario;
-	struct program *program; /* gains the operand names */
+	struct kernel *kernel; /* whose program gains the operand names */
 	struct diagnostic *problem;
 };
 

@@ -1,0 +1,44 @@
+#include "warpstep/load/mnemonic_advice.h"
+
+#include <string.h>
+
+#include "warpstep/base/arith.h"
+#include "warpstep/load/value.h"
+
+/* Words of CUDA, PTX and plain English, whose nearest spelling would mislead: 'load' is one slip from 'lop'. */
+static const struct {
+	const char *words, *advice;
+} foreign_words[] = {
+	{"load|ld|read|ld.global|ld.shared", "write 'ldg' for global memory or 'lds' for shared"},
+	{"store|st|write|st.global|st.shared", "write 'stg' for global memory or 'sts' for shared"},
+	{"loop|for|while|do", "a loop is 'repeat 16', its body, then 'end'"},
+	{"}|done|endfor|endloop|endrepeat|endif|fi", "'end' closes a 'repeat', an 'if' or a 'work'"},
+	{"elif|elsif|elseif", "put a second 'if' on the line after 'else', with an 'end' of its own"},
+	{"barrier|sync|syncthreads|__syncthreads", "__syncthreads() is 'bar'"},
+	{"atomic|atomicadd", "write 'atom' or 'red' for global memory, or 'atoms' for shared"},
+	{"add|sub|mul|mad|alu|compute", "name the type, as in 'fadd', 'fmul' or 'ffma', 'iadd' or 'imad', or 'dadd'"},
+	{"div|fdiv|rcp|sqrt|rsqrt|exp|log|sin|cos|sfu", "special functions are 'mufu'"},
+	{"return|ret", "'exit' ends the active lanes"},
+};
+
+static const char *advice_for(const char *word, const char *rest)
+{
+	rest += strspn(rest, " \t");
+	if (strchr(word, '=') || rest[strspn(rest, "+-*/")] == '=')
+		return "a program computes no values; write 'ffma sum, a, sum', with the CUDA line after a #";
+	for (size_t i = 0; i < ARRAY_LENGTH(foreign_words); i++)
+		if (is_among(word, foreign_words[i].words))
+			return foreign_words[i].advice;
+	return NULL;
+}
+
+void mnemonic_refuse(const char *word, const char *rest, const char *nearest, struct diagnostic *problem)
+{
+	const char *advice = advice_for(word, rest);
+
+	if (nearest && !advice)
+		diagnose(problem, (struct place){0}, "unknown instruction '%s'; did you mean '%s'?", word, nearest);
+	else
+		diagnose(problem, (struct place){0}, "unknown instruction '%s'; %s", word,
+		         advice ? advice : "common ones are ffma, imad, ldg, stg, lds, sts, bar and repeat");
+}
