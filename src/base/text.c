@@ -48,6 +48,12 @@ const char *text_string(const struct text *text)
 	return text->bytes ? text->bytes : "";
 }
 
+void text_trim(struct text *text, const char *unwanted)
+{
+	while (text->length > 0 && strchr(unwanted, text->bytes[text->length - 1]))
+		text->bytes[--text->length] = '\0';
+}
+
 void text_clear(struct text *text)
 {
 	text->length = 0;

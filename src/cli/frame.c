@@ -27,11 +27,11 @@ static void print_frame(struct app *app, const char *format)
 	struct text out = {0};
 
 	if (format && strcmp(format, "svg") == 0)
-		write_svg(app_draw(app), app_theme(app), &out);
+		canvas_write_svg(app_draw(app), app_theme(app), &out);
 	else if (format && strcmp(format, "ansi") == 0)
-		write_ansi(app_draw(app), app_theme(app), COLOURS_256, &out);
+		canvas_write_ansi(app_draw(app), app_theme(app), COLOURS_256, &out);
 	else
-		write_text(app_draw(app), &out);
+		canvas_write_text(app_draw(app), &out);
 	cli_print(&out);
 }
 

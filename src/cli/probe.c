@@ -33,7 +33,7 @@ static enum exit_status set_beside(const struct arguments *arguments, const stru
 	else
 		run_report_text(run, (struct report_style){.unicode = cli_unicode()}, &report);
 	cli_print(&report);
-	run_release(run);
+	run_free(run);
 	return finished ? EXIT_OK : EXIT_FAILED;
 }
 

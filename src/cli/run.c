@@ -8,16 +8,16 @@
 #include "warpstep/report/launches.h"
 #include "warpstep/report/run_report.h"
 
-struct request {
+struct run_request {
 	bool json, blocks;
 	const char *trace;
 	uint64_t trace_sm, max_cycles, launches; /* `launches` is 0 without the flag */
 };
 
-static bool read_request(const struct arguments *arguments, const struct gpu *gpu, struct request *request,
+static bool read_request(const struct arguments *arguments, const struct gpu *gpu, struct run_request *request,
                          struct diagnostic *problem)
 {
-	*request = (struct request){
+	*request = (struct run_request){
 		.json = argument_value(arguments, "--json"),
 		.blocks = argument_value(arguments, "--blocks"),
 		.trace = argument_value(arguments, "--trace"),
@@ -66,7 +66,7 @@ static bool write_trace(const struct run *run, const char *path, struct diagnost
 	return true;
 }
 
-static enum exit_status report_run(const struct run *run, const struct request *request)
+static enum exit_status report_run(const struct run *run, const struct run_request *request)
 {
 	const bool complete = run->outcome == RUN_COMPLETE;
 	const bool traced = request->trace && sim_status(run->sim) != SIM_LAUNCH_ERROR;
@@ -86,7 +86,7 @@ static enum exit_status report_run(const struct run *run, const struct request *
 	return sim_status(run->sim) == SIM_FINISHED ? EXIT_OK : EXIT_FAILED;
 }
 
-static enum exit_status run_once(const struct scenario *scenario, const struct request *request)
+static enum exit_status run_once(const struct scenario *scenario, const struct run_request *request)
 {
 	struct watch watch;
 	struct run *run = run_simulate(
@@ -103,11 +103,11 @@ static enum exit_status run_once(const struct scenario *scenario, const struct r
 	watch_end(&watch);
 	const enum exit_status status = report_run(run, request);
 
-	run_release(run);
+	run_free(run);
 	return status;
 }
 
-static enum exit_status run_repeatedly(const struct scenario *scenario, const struct request *request)
+static enum exit_status run_repeatedly(const struct scenario *scenario, const struct run_request *request)
 {
 	struct launches launches = {
 		.scenario = scenario, .max_cycles = request->max_cycles, .count = request->launches};
@@ -133,7 +133,7 @@ static enum exit_status run_repeatedly(const struct scenario *scenario, const st
 static enum exit_status simulate(const struct arguments *arguments)
 {
 	struct scenario scenario;
-	struct request request;
+	struct run_request request;
 	struct diagnostic problem;
 	enum exit_status status = EXIT_OK;
 

@@ -57,7 +57,7 @@ static bool go_where_asked(struct app *app, const struct arguments *arguments, s
 	if (cycle != SIM_NEVER || sm != SIM_NONE)
 		app_settle(app); /* so that these win over what a lesson's step sets */
 	for (enum view_id id = 0; view && id < VIEW_COUNT; id++)
-		if (strcmp(views[id].name, view) == 0)
+		if (strcmp(view_names[id], view) == 0)
 			app_show_view(app, id);
 	if (sm != SIM_NONE)
 		app_select(app, (struct selection){.sm = (uint32_t)sm});

@@ -11,7 +11,7 @@
 enum { MAX_LINE_BYTES = 1000 };
 
 /* A repeat, if or work that has not ended yet. */
-struct scope {
+struct open_scope {
 	uint32_t opener, latest; /* `latest` is its else, once there is one */
 	const char *written;
 	bool issues; /* it holds an instruction that takes an issue slot */
@@ -20,7 +20,7 @@ struct scope {
 struct compiler {
 	struct statement statement;
 	struct program *program;
-	struct scope scopes[PROGRAM_MAX_DEPTH + 1]; /* the first is the program itself */
+	struct open_scope scopes[PROGRAM_MAX_DEPTH + 1]; /* the first is the program itself */
 	uint32_t depth, queues;
 };
 
@@ -46,14 +46,14 @@ static bool open_scope(struct compiler *compiler, uint32_t index, const char *wr
 			return refuse(compiler, written, "a program is limited to 16 'work' loops");
 		code[index].counter = compiler->queues++;
 	}
-	compiler->scopes[++compiler->depth] = (struct scope){.opener = index, .latest = index, .written = written};
+	compiler->scopes[++compiler->depth] = (struct open_scope){.opener = index, .latest = index, .written = written};
 	return true;
 }
 
 static bool add_else(struct compiler *compiler, uint32_t index, const char *written)
 {
 	struct instruction *code = compiler->program->code;
-	struct scope *scope = &compiler->scopes[compiler->depth];
+	struct open_scope *scope = &compiler->scopes[compiler->depth];
 
 	if (compiler->depth == 0 || code[scope->latest].op != OP_IF)
 		return refuse(compiler, written, "this 'else' has no 'if' of its own");
@@ -67,7 +67,7 @@ static bool close_scope(struct compiler *compiler, uint32_t index, const char *w
 {
 	if (compiler->depth == 0)
 		return refuse(compiler, written, "this 'end' has no 'repeat', 'if' or 'work' above it");
-	const struct scope *scope = &compiler->scopes[compiler->depth--];
+	const struct open_scope *scope = &compiler->scopes[compiler->depth--];
 	struct instruction *code = compiler->program->code;
 	const struct instruction *opener = &code[scope->opener];
 
@@ -85,7 +85,7 @@ static bool close_scope(struct compiler *compiler, uint32_t index, const char *w
 static bool add_statement(struct compiler *compiler, const char *start, const char *end)
 {
 	struct program *program = compiler->program;
-	struct scope *scope = &compiler->scopes[compiler->depth];
+	struct open_scope *scope = &compiler->scopes[compiler->depth];
 	const uint32_t index = program->length;
 
 	compiler->statement.at = start;
@@ -153,7 +153,7 @@ static bool compile(struct compiler *compiler, const char *text)
 		line = end;
 	}
 	if (compiler->depth > 0) {
-		const struct scope *scope = &compiler->scopes[compiler->depth];
+		const struct open_scope *scope = &compiler->scopes[compiler->depth];
 
 		compiler->statement.at = scope->written;
 		return diagnose(compiler->statement.problem, (struct place){0}, "this '%s' has no 'end'",

@@ -62,7 +62,7 @@ static bool read_changes(struct course *course, const struct node *map, const ch
 }
 
 static bool read_overrides(struct course *course, const struct raw_step *raw, const struct node *node,
-                           struct step *step)
+                           struct lesson_step *step)
 {
 	enum { ALONE, WITH_PREVIOUS, WITH_START };
 	static const char *const comparisons[] = {"false|no|off", "true|yes|on|previous", "start", NULL};
@@ -89,7 +89,8 @@ static bool read_overrides(struct course *course, const struct raw_step *raw, co
 	                "there is nothing to compare with until a step changes something with 'set:'");
 }
 
-static bool read_choices(struct course *course, const struct raw_step *raw, const struct node *node, struct step *step)
+static bool read_choices(struct course *course, const struct raw_step *raw, const struct node *node,
+                         struct lesson_step *step)
 {
 	struct choice *choices = document_array(course->document, raw->choices_count, sizeof *choices),
 		      *choice = choices;
@@ -118,7 +119,7 @@ static bool read_choices(struct course *course, const struct raw_step *raw, cons
 }
 
 static bool read_challenge(struct course *course, const struct raw_challenge *raw, const struct node *node,
-                           struct step *step)
+                           struct lesson_step *step)
 {
 	const size_t count = count_entries(node, "solution");
 	struct override *solution = document_array(course->document, count, sizeof *solution);
@@ -141,27 +142,28 @@ static bool read_challenge(struct course *course, const struct raw_challenge *ra
 	return true;
 }
 
-static bool read_scene(struct course *course, const struct raw_step *raw, const struct node *node, struct step *step)
+static bool read_scene(struct course *course, const struct raw_step *raw, const struct node *node,
+                       struct lesson_step *step)
 {
-	static const char *const views[] = {"gpu", "sm", "timeline", "code", "occupancy", "stats", NULL};
+
 	static const char *const zooms[] = {"1|cycles", "4", "16", "blocks", NULL};
 	uint32_t view = step->view, zoom = step->zoom;
 	struct phrase at, select;
 
-	if (!value_choice(BOUND(raw, node, view), views, &view, course->problem) ||
+	if (!value_choice(BOUND(raw, node, view), view_names, &view, course->problem) ||
 	    !value_choice(BOUND(raw, node, zoom), zooms, &zoom, course->problem) ||
 	    !value_switch(BOUND(raw, node, why), &step->why, course->problem) ||
 	    !read_phrase(course, BOUND(raw, node, at), &at) || !read_phrase(course, BOUND(raw, node, select), &select))
 		return false;
-	step->view = (enum step_view)view;
-	step->zoom = (enum step_zoom)zoom;
+	step->view = (enum view_id)view;
+	step->zoom = (enum timeline_zoom)zoom;
 	return (!raw->at || cue_read_moment(course->document, at, &step->moment, course->problem)) &&
 	       (!raw->select || cue_read_focus(course->document, select, &step->focus, course->problem));
 }
 
-static struct step step_after(const struct step *previous)
+static struct lesson_step step_after(const struct lesson_step *previous)
 {
-	struct step step = {
+	struct lesson_step step = {
 		.view = previous->view,
 		.zoom = previous->zoom,
 		.focus = previous->focus,
@@ -182,7 +184,8 @@ static struct step step_after(const struct step *previous)
 	return step;
 }
 
-static bool read_step(struct course *course, const struct raw_step *raw, const struct node *node, struct step *step)
+static bool read_step(struct course *course, const struct raw_step *raw, const struct node *node,
+                      struct lesson_step *step)
 {
 	if (!read_phrase(course, BOUND(raw, node, caption), &step->caption))
 		return false;
@@ -205,7 +208,7 @@ static bool read_step(struct course *course, const struct raw_step *raw, const s
 static bool read_steps(struct course *course, const struct raw_scenario *raw, struct lesson *lesson)
 {
 	const struct node *const first = node_first(course->document->root, "steps");
-	const struct step opening = {0}, *previous = &opening;
+	const struct lesson_step opening = {0}, *previous = &opening;
 	size_t changes = 0;
 
 	for (const struct node *node = first; node; node = node->next)
@@ -213,7 +216,7 @@ static bool read_steps(struct course *course, const struct raw_scenario *raw, st
 	course->changes = document_array(course->document, changes, sizeof *course->changes);
 	lesson->steps = document_array(course->document, raw->steps_count, sizeof *lesson->steps);
 	for (const struct node *node = first; node; node = node->next) {
-		struct step *step = &lesson->steps[lesson->step_count];
+		struct lesson_step *step = &lesson->steps[lesson->step_count];
 
 		*step = step_after(previous);
 		if (!read_step(course, &raw->steps[lesson->step_count++], node, step))
@@ -239,7 +242,7 @@ static bool read_lesson(struct course *course, const struct raw_scenario *raw, s
 		return diagnose(course->problem, header->key_place, "a lesson needs 'steps:'");
 	lesson->question = *question.text ? question.text : lesson->title;
 	lesson->chapter = chapter.text;
-	lesson->whole = step_after(&(struct step){.moment = {&to_the_end, 1}});
+	lesson->whole = step_after(&(struct lesson_step){.moment = {&to_the_end, 1}});
 	return read_phrases(course, root, "expect", raw->expect, raw->expect_count, &lesson->whole.expect) &&
 	       read_steps(course, raw, lesson);
 }
@@ -275,7 +278,7 @@ static const struct gpu_field *field_of(const char *key)
 	                                                               : NULL;
 }
 
-bool step_allows(const struct step *step, const char *key)
+bool step_allows(const struct lesson_step *step, const char *key)
 {
 	const char *last = strrchr(key, '.');
 	const bool is_of_one_kernel = strncasecmp(key, "kernels.", strlen("kernels.")) == 0;

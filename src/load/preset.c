@@ -45,7 +45,7 @@ static const cyaml_schema_field_t preset_fields[] = {
 static const cyaml_schema_value_t preset_schema = {
 	CYAML_VALUE_MAPPING(CYAML_FLAG_POINTER, struct raw_preset, preset_fields)};
 
-struct layer {
+struct preset_layer {
 	struct document document;
 	struct raw_preset *raw;
 };
@@ -118,22 +118,22 @@ static const struct builtin_file *file_named(const char *id)
 	return NULL;
 }
 
-static bool layer_open(struct layer *layer, const struct builtin_file *file, struct diagnostic *problem)
+static bool layer_open(struct preset_layer *layer, const struct builtin_file *file, struct diagnostic *problem)
 {
-	*layer = (struct layer){0};
+	*layer = (struct preset_layer){0};
 	if (document_read(file->path, file->text, file->length, &layer->document, problem))
 		layer->raw = bind_load(&layer->document, &preset_schema, problem);
 	return layer->raw != NULL;
 }
 
-static void layer_close(struct layer *layer)
+static void layer_close(struct preset_layer *layer)
 {
 	bind_free(&preset_schema, layer->raw);
 	document_free(&layer->document);
 }
 
 /* Takes the figures that no earlier, more particular layer gave. */
-static bool layer_apply(const struct layer *layer, struct hardware *hardware, struct preset *preset,
+static bool layer_apply(const struct preset_layer *layer, struct hardware *hardware, struct preset *preset,
                         struct diagnostic *problem)
 {
 	const struct raw_figures *figures = layer->raw->figures;
@@ -157,7 +157,7 @@ static bool layer_apply(const struct layer *layer, struct hardware *hardware, st
 
 static bool load(const struct builtin_file *file, struct preset *preset, struct diagnostic *problem)
 {
-	struct layer layers[MAX_LAYERS];
+	struct preset_layer layers[MAX_LAYERS];
 	struct hardware hardware = {0};
 	size_t count = 0;
 	bool fine = true;
@@ -165,7 +165,7 @@ static bool load(const struct builtin_file *file, struct preset *preset, struct 
 	*preset = (struct preset){.kind = is_under(file, "gpus/capabilities/") ? PRESET_CAPABILITY : PRESET_CHIP};
 	snprintf(preset->id, sizeof preset->id, "%.31s", builtin_stem(file).text);
 	while (fine && file) {
-		struct layer *layer = &layers[count++];
+		struct preset_layer *layer = &layers[count++];
 
 		if (!(fine = layer_open(layer, file, problem)))
 			break;
@@ -193,7 +193,7 @@ static bool load(const struct builtin_file *file, struct preset *preset, struct 
 static bool is_also_called(const struct builtin_file *file, const struct name_key *key)
 {
 	struct diagnostic ignored;
-	struct layer layer;
+	struct preset_layer layer;
 	bool found = false;
 
 	if (layer_open(&layer, file, &ignored)) {

@@ -41,7 +41,7 @@ static void fail(struct checker *checker, struct place place, const char *what, 
 	checker->failures++;
 }
 
-static void check_challenge(struct checker *checker, const struct step *step)
+static void check_challenge(struct checker *checker, const struct lesson_step *step)
 {
 	const struct place place = step->goals.items[0].place;
 	struct stage *stage = NULL;
@@ -61,7 +61,7 @@ static void check_challenge(struct checker *checker, const struct step *step)
 	checker->claims += step->goals.count;
 }
 
-static void show_step(struct checker *checker, size_t number, const struct step *step,
+static void show_step(struct checker *checker, size_t number, const struct lesson_step *step,
                       const struct stage_outcome *outcome)
 {
 	text_append(checker->report, "%2zu. cycle %s: ", number, format_count(outcome->cycle).text);
@@ -70,7 +70,7 @@ static void show_step(struct checker *checker, size_t number, const struct step 
 		prose_wrap(checker->report, 6, text_string(&outcome->whys[i]));
 }
 
-static void check_step(struct checker *checker, const struct lesson *lesson, const struct step *step)
+static void check_step(struct checker *checker, const struct lesson *lesson, const struct lesson_step *step)
 {
 	struct stage *stage = NULL;
 	const struct stage_outcome *outcome =

@@ -11,35 +11,36 @@
 #include "warpstep/load/cue.h"
 #include "warpstep/load/value.h"
 #include "warpstep/report/facts.h"
+#include "warpstep/report/focus.h"
 
-enum scope { SCOPE_PLAIN, SCOPE_KERNEL, SCOPE_SM, SCOPE_SCHEDULER, SCOPE_BLOCK, SCOPE_WARP, SCOPE_OTHER };
+enum figure_scope { OF_RUN, OF_KERNEL, OF_SM, OF_SCHEDULER, OF_BLOCK, OF_WARP, OF_OTHER };
 
 struct group {
-	enum scope scope;
+	enum figure_scope scope;
 	const char *prefix;
 	bool of_whole_run; /* unless the name starts with "now." */
 	void (*offer)(const struct subject_at *subject, struct query *query);
 };
 
 static const struct group groups[] = {
-	{SCOPE_PLAIN, NULL, false, facts_of_gpu},
-	{SCOPE_PLAIN, NULL, false, facts_of_launch},
-	{SCOPE_PLAIN, NULL, true, facts_of_run},
-	{SCOPE_KERNEL, "kernel", false, facts_of_kernel},
-	{SCOPE_SM, "sm", false, facts_of_sm},
-	{SCOPE_SCHEDULER, "scheduler", false, facts_of_scheduler},
-	{SCOPE_BLOCK, "block", false, facts_of_block},
-	{SCOPE_WARP, "warp", false, facts_of_warp},
-	{SCOPE_OTHER, "limit", false, facts_of_limits},
-	{SCOPE_OTHER, "stall", true, facts_of_stalls},
-	{SCOPE_OTHER, "stall_pct", true, facts_of_stall_shares},
-	{SCOPE_OTHER, "hardware", false, facts_of_hardware},
+	{OF_RUN, NULL, false, facts_of_gpu},
+	{OF_RUN, NULL, false, facts_of_launch},
+	{OF_RUN, NULL, true, facts_of_run},
+	{OF_KERNEL, "kernel", false, facts_of_kernel},
+	{OF_SM, "sm", false, facts_of_sm},
+	{OF_SCHEDULER, "scheduler", false, facts_of_scheduler},
+	{OF_BLOCK, "block", false, facts_of_block},
+	{OF_WARP, "warp", false, facts_of_warp},
+	{OF_OTHER, "limit", false, facts_of_limits},
+	{OF_OTHER, "stall", true, facts_of_stalls},
+	{OF_OTHER, "stall_pct", true, facts_of_stall_shares},
+	{OF_OTHER, "hardware", false, facts_of_hardware},
 };
 
 struct path {
 	const char *rest;
 	bool before, now, end;
-	const struct group *group; /* NULL: any of SCOPE_PLAIN */
+	const struct group *group; /* NULL: any of OF_RUN */
 	struct focus focus;
 	struct label kernel;
 };
@@ -71,16 +72,16 @@ static void read_which(struct path *path)
 	const size_t digits = strspn(part.text, "0123456789");
 	const bool is_number = digits > 0 && digits <= 9 && !part.text[digits];
 	const uint32_t number = (uint32_t)strtoul(part.text, NULL, 10);
-	const enum scope scope = path->group->scope;
+	const enum figure_scope scope = path->group->scope;
 	struct focus focus = {.sm = path->focus.sm, .kernel = path->focus.kernel, .number = number};
 
-	if (scope == SCOPE_SM && is_number)
+	if (scope == OF_SM && is_number)
 		focus.sm = number;
-	else if ((scope == SCOPE_SCHEDULER || scope == SCOPE_BLOCK) && is_number)
-		focus.kind = scope == SCOPE_BLOCK ? FOCUS_BLOCK_INDEX : FOCUS_SCHEDULER;
-	else if (scope == SCOPE_BLOCK && cue_read_name(part.text, &focus.block_slot, NULL))
+	else if ((scope == OF_SCHEDULER || scope == OF_BLOCK) && is_number)
+		focus.kind = scope == OF_BLOCK ? FOCUS_BLOCK_INDEX : FOCUS_SCHEDULER;
+	else if (scope == OF_BLOCK && cue_read_name(part.text, &focus.block_slot, NULL))
 		focus.kind = FOCUS_BLOCK_SLOT;
-	else if (scope == SCOPE_WARP && cue_read_name(part.text, &focus.block_slot, &focus.number))
+	else if (scope == OF_WARP && cue_read_name(part.text, &focus.block_slot, &focus.number))
 		focus.kind = FOCUS_WARP;
 	else
 		return;
@@ -105,7 +106,7 @@ static void read_path(struct path *path)
 		path->kernel = next_part(path);
 		path->focus = (struct focus){.sm = path->focus.sm, .kernel = path->kernel.text};
 		accept(path, path->kernel.text);
-		for (path->group = groups; path->group->scope != SCOPE_KERNEL;)
+		for (path->group = groups; path->group->scope != OF_KERNEL;)
 			path->group++;
 	}
 	for (const struct group *group = NULL; (group = accept_group(path));) {
@@ -123,7 +124,7 @@ static void ask(struct figure_context *context, const struct path *path, const s
 		.track = track, .shot = at_end ? &track->latest : track_now(track), .block_index = SIM_NEVER};
 	const bool found = focus_find(&path->focus, subject.shot->sim, &subject.selection);
 
-	subject.present = found || (group->scope == SCOPE_SM && path->focus.sm < track->scenario.gpu.sms);
+	subject.present = found || (group->scope == OF_SM && path->focus.sm < track->scenario.gpu.sms);
 	if (path->focus.kind == FOCUS_BLOCK_INDEX)
 		subject.block_index = path->focus.number;
 	group->offer(&subject, query);
@@ -134,7 +135,7 @@ static void ask(struct figure_context *context, const struct path *path, const s
 static void ask_all(struct figure_context *context, const struct path *path, struct query *query)
 {
 	for (const struct group *group = groups; group < groups + ARRAY_LENGTH(groups) && !query->answered; group++)
-		if (path->group ? group == path->group : group->scope == SCOPE_PLAIN)
+		if (path->group ? group == path->group : group->scope == OF_RUN)
 			ask(context, path, group, query);
 }
 

@@ -109,7 +109,7 @@ void json_begin_list(json_t *head, const char *key, struct text *out)
 {
 	text_append(out, "{");
 	dump(head, JSON_INDENT(2) | JSON_EMBED, out);
-	out->length--; /* the newline before the closing brace */
+	text_trim(out, "\n"); /* the newline before the closing brace */
 	text_append(out, ",\n  \"%s\": [", key);
 }
 

@@ -6,8 +6,8 @@
 #include "warpstep/base/alloc.h"
 #include "warpstep/base/arith.h"
 #include "warpstep/report/json.h"
-#include "warpstep/report/occupancy_report.h"
 #include "warpstep/report/prose.h"
+#include "warpstep/report/sections.h"
 
 size_t launches_block_limit(size_t count)
 {
@@ -47,7 +47,7 @@ static bool run_launch(void *context, size_t index, struct monitor monitor)
 		for (uint32_t kernel = 0; kernel < scenario->kernel_count; kernel++)
 			launch->placements[kernel] = placement_of(run, kernel);
 	}
-	run_release(run);
+	run_free(run);
 	return launch->outcome == RUN_COMPLETE;
 }
 

@@ -7,13 +7,14 @@
 #include "warpstep/report/json.h"
 #include "warpstep/report/probe.h"
 
-struct reader {
+struct recording_reader {
 	struct place place;
 	struct diagnostic *problem;
 	bool failed;
 };
 
-static uint64_t read_number(struct reader *reader, const json_t *object, const char *key, uint64_t least, uint64_t most)
+static uint64_t read_number(struct recording_reader *reader, const json_t *object, const char *key, uint64_t least,
+                            uint64_t most)
 {
 	const json_t *value = json_object_get(object, key);
 	const json_int_t number = json_is_integer(value) ? json_integer_value(value) : -1;
@@ -27,7 +28,7 @@ static uint64_t read_number(struct reader *reader, const json_t *object, const c
 	return least;
 }
 
-static void read_blocks(struct reader *reader, const json_t *list, struct recording *recording)
+static void read_blocks(struct recording_reader *reader, const json_t *list, struct recording *recording)
 {
 	const uint64_t latest = INT64_MAX;
 
@@ -46,7 +47,7 @@ static void read_blocks(struct reader *reader, const json_t *list, struct record
 	}
 }
 
-static bool read_recording(struct reader *reader, const json_t *root, struct recording *recording)
+static bool read_recording(struct recording_reader *reader, const json_t *root, struct recording *recording)
 {
 	const json_t *blocks = json_object_get(root, "blocks");
 	const char *gpu = json_string_value(json_object_get(root, "gpu"));
@@ -74,7 +75,7 @@ static bool read_recording(struct reader *reader, const json_t *root, struct rec
 bool recording_parse(const char *name, const struct text *json, struct recording *recording, struct diagnostic *problem)
 {
 	const size_t mark = strncmp(text_string(json), "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-	struct reader reader = {.place.file = name, .problem = problem};
+	struct recording_reader reader = {.place.file = name, .problem = problem};
 	json_error_t error;
 	json_t *root = json_loadb(text_string(json) + mark, json->length - mark, JSON_REJECT_DUPLICATES, &error);
 

@@ -2,9 +2,9 @@
 
 #include "warpstep/base/alloc.h"
 #include "warpstep/base/format.h"
-#include "warpstep/report/occupancy_report.h"
 #include "warpstep/report/probe.h"
 #include "warpstep/report/prose.h"
+#include "warpstep/report/sections.h"
 
 enum { SHOWN_BLOCKS = 16 };
 
@@ -14,7 +14,7 @@ struct summary {
 	uint64_t first_ns, last_ns;
 };
 
-struct edge {
+struct stay_edge {
 	uint64_t clock;
 	uint32_t sm;
 	int change;
@@ -22,7 +22,7 @@ struct edge {
 
 static int compare_edges(const void *left, const void *right)
 {
-	const struct edge *a = left, *b = right;
+	const struct stay_edge *a = left, *b = right;
 
 	return a->clock != b->clock ? (a->clock < b->clock ? -1 : 1) : a->change - b->change;
 }
@@ -30,19 +30,19 @@ static int compare_edges(const void *left, const void *right)
 static struct summary summarise(const struct recorded_block *blocks, size_t count)
 {
 	struct summary summary = {.fewest_blocks = UINT32_MAX, .first_ns = UINT64_MAX};
-	struct edge *edges = alloc_zeroed(2 * count, sizeof *edges);
+	struct stay_edge *edges = alloc_zeroed(2 * count, sizeof *edges);
 	uint32_t totals[GPU_MAX_SMS] = {0};
 	int resident[GPU_MAX_SMS] = {0};
 
 	for (size_t i = 0; i < count; i++) {
-		edges[2 * i] = (struct edge){blocks[i].start_clock, blocks[i].sm, 1};
-		edges[2 * i + 1] = (struct edge){blocks[i].end_clock, blocks[i].sm, -1};
+		edges[2 * i] = (struct stay_edge){blocks[i].start_clock, blocks[i].sm, 1};
+		edges[2 * i + 1] = (struct stay_edge){blocks[i].end_clock, blocks[i].sm, -1};
 		summary.sms_used += totals[blocks[i].sm]++ == 0;
 		summary.first_ns = MIN(summary.first_ns, blocks[i].start_ns);
 		summary.last_ns = MAX(summary.last_ns, blocks[i].end_ns);
 	}
 	qsort(edges, 2 * count, sizeof *edges, compare_edges);
-	for (const struct edge *edge = edges; edge < edges + 2 * count; edge++) {
+	for (const struct stay_edge *edge = edges; edge < edges + 2 * count; edge++) {
 		resident[edge->sm] += edge->change;
 		summary.peak_resident = (uint32_t)MAX((int)summary.peak_resident, resident[edge->sm]);
 		summary.fewest_blocks = MIN(summary.fewest_blocks, totals[edge->sm]);

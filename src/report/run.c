@@ -97,7 +97,7 @@ struct run *run_simulate(const struct scenario *scenario, struct run_options opt
 	return run;
 }
 
-void run_release(struct run *run)
+void run_free(struct run *run)
 {
 	sim_free(run->sim);
 	free(run->spans);

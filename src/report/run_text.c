@@ -2,9 +2,9 @@
 #include "warpstep/report/explain.h"
 #include "warpstep/report/metrics.h"
 #include "warpstep/report/occupancy_notes.h"
-#include "warpstep/report/occupancy_report.h"
 #include "warpstep/report/prose.h"
 #include "warpstep/report/run_report.h"
+#include "warpstep/report/sections.h"
 
 bool timing_is_illustrative(const struct scenario *scenario)
 {

@@ -5,6 +5,7 @@
 #include "warpstep/base/alloc.h"
 #include "warpstep/base/arith.h"
 #include "warpstep/report/expect.h"
+#include "warpstep/report/focus.h"
 #include "warpstep/report/prose.h"
 #include "warpstep/report/run.h"
 
@@ -53,7 +54,7 @@ static bool fill(struct stage *stage, struct phrase text, struct text *filled, s
 
 static bool present(struct stage *stage, struct diagnostic *problem)
 {
-	const struct step *step = stage->request.step;
+	const struct lesson_step *step = stage->request.step;
 	struct stage_outcome *outcome = &stage->outcome;
 
 	if (!fill(stage, step->caption, &outcome->caption, problem) ||
@@ -76,7 +77,7 @@ static bool present(struct stage *stage, struct diagnostic *problem)
 
 static bool keeps_to_the_rules(struct stage *stage)
 {
-	const struct step *step = stage->request.step;
+	const struct lesson_step *step = stage->request.step;
 	const struct overrides attempt = stage->request.attempt;
 	struct prose_list allowed = {0};
 
@@ -113,7 +114,7 @@ static bool test_goals(struct stage *stage, struct text *lines, bool *all_hold, 
 
 static bool judge(struct stage *stage, struct diagnostic *problem)
 {
-	const struct step *step = stage->request.step;
+	const struct lesson_step *step = stage->request.step;
 	const enum sim_status ending = sim_status(stage->track.latest.sim);
 	struct stage_outcome *outcome = &stage->outcome;
 	struct text goals = {0}, status = {0};
@@ -163,7 +164,7 @@ static bool test_leg(struct stage *stage, const struct leg *leg, bool *holds, st
 	return fine;
 }
 
-static bool is_at_end(const struct step *step)
+static bool is_at_end(const struct lesson_step *step)
 {
 	return step->moment.count > 0 && step->moment.legs[step->moment.count - 1].kind == LEG_END;
 }
@@ -206,7 +207,7 @@ static bool load_track(const struct stage_request *request, struct overrides cha
 struct stage *stage_begin(struct stage_request request, struct diagnostic *problem)
 {
 	struct stage *stage = alloc_zeroed(1, sizeof *stage);
-	const struct step *step = request.step;
+	const struct lesson_step *step = request.step;
 
 	request.max_cycles = request.max_cycles ? request.max_cycles : RUN_DEFAULT_MAX_CYCLES;
 	stage->request = request;
@@ -275,7 +276,7 @@ static bool seek_condition(struct stage *stage, const struct leg *leg, uint64_t 
 
 static bool seek_moment(struct stage *stage, uint64_t effort)
 {
-	const struct step *step = stage->request.step;
+	const struct lesson_step *step = stage->request.step;
 
 	if (stage->leg < step->moment.count) {
 		const struct leg *leg = &step->moment.legs[stage->leg];
@@ -301,7 +302,7 @@ static bool seek_moment(struct stage *stage, uint64_t effort)
 /* Returns whether the phase is over. */
 static bool advance(struct stage *stage, uint64_t effort)
 {
-	const struct step *step = stage->request.step;
+	const struct lesson_step *step = stage->request.step;
 
 	switch (stage->phase) {
 	case SEEK_MOMENT:
@@ -358,7 +359,7 @@ bool stage_validate(const struct source *source, const struct lesson *lesson, st
                     struct diagnostic *problem)
 {
 	for (size_t i = 0; i <= lesson->step_count; i++) {
-		const struct step *step = i == 0 ? &lesson->whole : &lesson->steps[i - 1];
+		const struct lesson_step *step = i == 0 ? &lesson->whole : &lesson->steps[i - 1];
 		const struct stage_request shown = {.source = source, .step = step, .flags = flags, .check = true};
 		const struct stage_request solved = {
 			.source = source, .step = step, .flags = flags, .attempt = step->solution, .judge = true};

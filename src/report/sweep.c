@@ -99,7 +99,7 @@ static bool run_point(void *context, size_t index, struct monitor monitor)
 	point->metrics = metrics_of(&scenario, kernel, run->sim);
 	for (uint32_t i = 0; i < scenario.kernel_count && !point->fault; i++)
 		point->fault = occupancy_of(&scenario.gpu, &scenario.kernels[i]).fault;
-	run_release(run);
+	run_free(run);
 	scenario_free(&scenario);
 	return complete;
 }

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "warpstep/model/launch_error.h"
-#include "warpstep/report/occupancy_report.h"
 #include "warpstep/report/prose.h"
 #include "warpstep/report/run_report.h"
+#include "warpstep/report/sections.h"
 #include "warpstep/report/sweep.h"
 
 enum { OCCUPANCY_BAR = 14, TIME_BAR = 20 };

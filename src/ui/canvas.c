@@ -6,7 +6,7 @@
 
 #include "warpstep/base/alloc.h"
 #include "warpstep/base/arith.h"
-#include "warpstep/ui/glyph.h"
+#include "warpstep/base/glyph.h"
 
 struct canvas canvas_create(int width, int height)
 {

@@ -72,7 +72,8 @@ static void append_changes(struct text *out, const char *lead, struct overrides 
 	text_free(&lines);
 }
 
-static void append_view(struct text *out, const struct step *step, const struct view_context *context, bool ascii)
+static void append_view(struct text *out, const struct lesson_step *step, const struct view_context *context,
+                        bool ascii)
 {
 	struct canvas canvas = canvas_create(FRAME_WIDTH, FRAME_HEIGHT);
 	struct text frame = {0};
@@ -80,26 +81,26 @@ static void append_view(struct text *out, const struct step *step, const struct 
 	views[step->view].draw(context, canvas_pane(&canvas));
 	if (ascii)
 		canvas_to_ascii(&canvas);
-	write_text(&canvas, &frame);
-	while (frame.length > 1 && strcmp(frame.bytes + frame.length - 2, "\n\n") == 0)
-		frame.bytes[--frame.length] = '\0';
+	canvas_write_text(&canvas, &frame);
+	text_trim(&frame, "\n");
+	text_append(&frame, "\n");
 	append_fenced(out, text_string(&frame));
 	text_free(&frame);
 	canvas_free(&canvas);
 }
 
-static void append_why(struct text *out, const struct step *step, const struct view_context *context)
+static void append_why(struct text *out, const struct lesson_step *step, const struct view_context *context)
 {
 	struct text why = {0};
 	char *rest = NULL;
 
-	explain(history_sim(context->history), view_subject((enum view_id)step->view, context), DETAIL_FULL, &why);
+	explain(history_sim(context->history), view_subject(step->view, context), DETAIL_FULL, &why);
 	for (char *line = strtok_r(why.bytes, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
 		append_paragraph(out, "> ", line);
 	text_free(&why);
 }
 
-static bool append_frame(struct handout *handout, struct text *out, const struct step *step,
+static bool append_frame(struct handout *handout, struct text *out, const struct lesson_step *step,
                          const struct stage_outcome *outcome, bool is_before)
 {
 	struct edits edits = {0};
@@ -114,7 +115,7 @@ static bool append_frame(struct handout *handout, struct text *out, const struct
 	const struct view_context context = {
 		.history = take->history,
 		.selection = view_clamp_selection(&take->scenario, outcome->selection),
-		.state.zoom = (enum timeline_zoom)step->zoom,
+		.state.zoom = step->zoom,
 		.quiet = true,
 	};
 
@@ -133,7 +134,7 @@ static bool append_frame(struct handout *handout, struct text *out, const struct
 }
 
 /* With `outcome`, each is marked right or wrong. */
-static void append_choices(struct text *out, const struct step *step, const struct stage_outcome *outcome)
+static void append_choices(struct text *out, const struct lesson_step *step, const struct stage_outcome *outcome)
 {
 	for (size_t i = 0; i < step->choice_count; i++) {
 		text_append(out, "- **%c.** ", (int)('a' + i));
@@ -157,7 +158,7 @@ static void append_phrases(struct text *out, const char *lead, struct phrases ph
 	}
 }
 
-static void append_challenge(struct handout *handout, const struct step *step, size_t number,
+static void append_challenge(struct handout *handout, const struct lesson_step *step, size_t number,
                              const struct stage_outcome *outcome)
 {
 	/* An author who words the status keeps the claims from the learner. */
@@ -173,7 +174,7 @@ static void append_challenge(struct handout *handout, const struct step *step, s
 }
 
 /* The changes that this step makes, which are the last of those in force. */
-static struct overrides own_changes(const struct step *step, struct overrides previous)
+static struct overrides own_changes(const struct lesson_step *step, struct overrides previous)
 {
 	const size_t kept = previous.items == step->overrides.items ? previous.count : 0;
 
@@ -183,7 +184,7 @@ static struct overrides own_changes(const struct step *step, struct overrides pr
 static bool append_step(struct handout *handout, const struct lesson *lesson, size_t index,
                         const struct stage_outcome *outcome)
 {
-	const struct step *step = &lesson->steps[index];
+	const struct lesson_step *step = &lesson->steps[index];
 	const struct overrides previous = index > 0 ? step[-1].overrides : (struct overrides){0};
 	const struct overrides changes = own_changes(step, previous);
 	const bool is_answer = step->kind == STEP_REVEAL;

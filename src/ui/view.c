@@ -54,25 +54,23 @@ static uint64_t last_warp_event(const struct view_context *context, const struct
 }
 
 const struct view views[VIEW_COUNT] = {
-	[VIEW_GPU] = {"gpu", "GPU", "Every SM with its resident blocks, and the queue of waiting ones",
+	[VIEW_GPU] = {"GPU", "Every SM with its resident blocks, and the queue of waiting ones",
                       "select an SM, then a kernel's queue", "go between an SM, its blocks and the queue",
                       "a block arrives or leaves", gpu_view_draw, move_on_gpu, last_block_event},
-	[VIEW_SM] = {"sm", "SM", "One SM: what its blocks hold, and which warp each scheduler picks",
+	[VIEW_SM] = {"SM", "One SM: what its blocks hold, and which warp each scheduler picks",
                      "select a block, a scheduler or a warp", "go to the next scheduler", "this SM issues",
                      sm_view_draw, move_on_sm, last_sm_event},
-	[VIEW_TIMELINE] = {"timeline", "Timeline",
-                           "Warps against cycles; Escape zooms out, as far as blocks against SMs", "select a row",
-                           "go to the next scheduler", "this SM issues, or a block moves", timeline_view_draw,
-                           move_on_timeline, last_timeline_event},
-	[VIEW_CODE] = {"code", "Code", "The program, where each warp stands in it, and where time is lost",
+	[VIEW_TIMELINE] = {"Timeline", "Warps against cycles; Escape zooms out, as far as blocks against SMs",
+                           "select a row", "go to the next scheduler", "this SM issues, or a block moves",
+                           timeline_view_draw, move_on_timeline, last_timeline_event},
+	[VIEW_CODE] = {"Code", "The program, where each warp stands in it, and where time is lost",
                        "move through the lines", "follow the next warp", "the selected warp issues", code_view_draw,
                        move_in_code, last_warp_event},
-	[VIEW_OCCUPANCY] = {"occupancy", "Occupancy", "How many blocks fit on an SM, and what would change that",
-                            "select a kernel", "select a kernel", "a block arrives or leaves", occupancy_view_draw,
-                            move_among_kernels, last_block_event},
-	[VIEW_STATS] = {"stats", "Stats", "Nsight Compute's figures for the run so far", "select a kernel",
-                        "select a kernel", "a block arrives or leaves", stats_view_draw, move_among_kernels,
-                        last_block_event},
+	[VIEW_OCCUPANCY] = {"Occupancy", "How many blocks fit on an SM, and what would change that", "select a kernel",
+                            "select a kernel", "a block arrives or leaves", occupancy_view_draw, move_among_kernels,
+                            last_block_event},
+	[VIEW_STATS] = {"Stats", "Nsight Compute's figures for the run so far", "select a kernel", "select a kernel",
+                        "a block arrives or leaves", stats_view_draw, move_among_kernels, last_block_event},
 };
 
 struct selection view_subject(enum view_id view, const struct view_context *context)

@@ -1,6 +1,6 @@
 #include "warpstep/ui/writer.h"
 
-#include "warpstep/ui/glyph.h"
+#include "warpstep/base/glyph.h"
 
 static void write_cell(struct cell cell, struct text *out)
 {
@@ -10,19 +10,13 @@ static void write_cell(struct cell cell, struct text *out)
 		glyph_write(cell.mark, out);
 }
 
-static void end_line(struct text *out)
-{
-	while (out->length && out->bytes[out->length - 1] == ' ')
-		out->length--;
-	text_append(out, "\n");
-}
-
-void write_text(const struct canvas *canvas, struct text *out)
+void canvas_write_text(const struct canvas *canvas, struct text *out)
 {
 	for (int y = 0; y < canvas->height; y++) {
 		for (int x = 0; x < canvas->width; x++)
 			write_cell(canvas->cells[y * canvas->width + x], out);
-		end_line(out);
+		text_trim(out, " ");
+		text_append(out, "\n");
 	}
 }
 
@@ -36,7 +30,7 @@ static void write_ink(struct ink ink, enum colour_depth depth, struct text *out)
 	text_append(out, "m");
 }
 
-void write_ansi(const struct canvas *canvas, enum theme theme, enum colour_depth depth, struct text *out)
+void canvas_write_ansi(const struct canvas *canvas, enum theme theme, enum colour_depth depth, struct text *out)
 {
 	for (int y = 0; y < canvas->height; y++) {
 		const struct cell *row = &canvas->cells[y * canvas->width];
@@ -47,24 +41,5 @@ void write_ansi(const struct canvas *canvas, enum theme theme, enum colour_depth
 			write_cell(row[x], out);
 		}
 		text_append(out, "\033[0m\n");
-	}
-}
-
-void write_roles(const struct canvas *canvas, struct text *out)
-{
-	/* In the order of enum role. */
-	static const char plain[ROLE_COUNT + 1] = "t,.-!*+?x=@irwsmyqabcdef1234";
-	static const char filled[ROLE_COUNT + 1] = "T##########IRWSMYQABCDEF5678";
-
-	for (int y = 0; y < canvas->height; y++) {
-		for (int x = 0; x < canvas->width; x++) {
-			struct cell cell = canvas->cells[y * canvas->width + x];
-			unsigned role = cell.style & STYLE_ROLE_MASK;
-			bool has_background = (cell.style & STYLE_FILLED) || role == ROLE_BAR || role == ROLE_SELECTED;
-			const char *letters = cell.style & STYLE_FILLED ? filled : plain;
-
-			text_append_bytes(out, cell.glyph == ' ' && !has_background ? " " : &letters[role], 1);
-		}
-		end_line(out);
 	}
 }

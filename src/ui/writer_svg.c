@@ -1,7 +1,7 @@
 /* Every character is placed on its own cell, and bars and borders are shapes, so any font lines up without seams. */
 #include <wchar.h>
 
-#include "warpstep/ui/glyph.h"
+#include "warpstep/base/glyph.h"
 #include "warpstep/ui/writer.h"
 
 /* Pixels. */
@@ -139,7 +139,7 @@ static void write_row(const struct canvas *canvas, int y, enum theme theme, bool
 	}
 }
 
-void write_svg(const struct canvas *canvas, enum theme theme, struct text *out)
+void canvas_write_svg(const struct canvas *canvas, enum theme theme, struct text *out)
 {
 	int width = canvas->width * CELL_WIDTH + 2 * MARGIN, height = canvas->height * CELL_HEIGHT + 2 * MARGIN;
 

@@ -31,7 +31,7 @@ static double milliseconds_for(struct app *app, const char *keys)
 
 	if (!script_play(app, keys, "bench", &problem))
 		give_up(problem.text);
-	write_ansi(app_draw(app), app_theme(app), COLOURS_256, &frame);
+	canvas_write_ansi(app_draw(app), app_theme(app), COLOURS_256, &frame);
 	text_free(&frame);
 	return 1e3 * (wall_seconds() - start);
 }

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "support/command.h"
+#include "support/shell.h"
 #include "support/test.h"
 #include "warpstep/base/alloc.h"
 #include "warpstep/base/file.h"

@@ -1,4 +1,4 @@
-#include "support/command.h"
+#include "support/shell.h"
 #include "support/test.h"
 
 /* The build folder is named, and the variant's flags do not matter, because the program is already built. */

@@ -1,4 +1,4 @@
-#include "support/command.h"
+#include "support/shell.h"
 #include "support/test.h"
 
 #define BLUR "warpstep occupancy --gpu rtx3080 --grid 500 --block 16x16 --registers 40 --shared 28K"

@@ -1,4 +1,4 @@
-#include "support/command.h"
+#include "support/shell.h"
 #include "support/test.h"
 
 /* Written for this test, not recorded: two SMs that hold one block each, and a third block on the second. */

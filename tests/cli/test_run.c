@@ -1,6 +1,6 @@
 #include <signal.h>
 
-#include "support/command.h"
+#include "support/shell.h"
 #include "support/test.h"
 
 #define SLEEPERS "warpstep run --gpu toy --grid 5 --block 32 --shared 40K --set 'program=sleep 100'"

@@ -1,4 +1,4 @@
-#include "support/command.h"
+#include "support/shell.h"
 #include "support/test.h"
 
 #define LAUNCH " --gpu t4 --set hardware.sms=2 --grid 16 "

@@ -71,7 +71,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		const struct canvas *canvas = app_draw(app);
 
 		if (dice.size == 0) {
-			write_text(canvas, &frame);
+			canvas_write_text(canvas, &frame);
 			require_printable(text_string(&frame));
 		}
 	}

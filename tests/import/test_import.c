@@ -1,8 +1,8 @@
 /* From logs and reports to scenarios. The samples are described in samples/kernels.cu. */
 #include "support/test.h"
 
-#include "support/command.h"
 #include "support/scenario.h"
+#include "support/shell.h"
 #include "warpstep/base/arith.h"
 #include "warpstep/load/import.h"
 #include "warpstep/load/import/choose.h"

@@ -1,4 +1,4 @@
-#include "support/command.h"
+#include "support/shell.h"
 #include "support/test.h"
 
 #define SAMPLE "tests/lessons/sample.yaml"

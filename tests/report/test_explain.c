@@ -1,6 +1,6 @@
 /* The sentences, with their numbers, and where each offers to go. */
-#include "support/launches.h"
 #include "support/test.h"
+#include "support/trial.h"
 #include "warpstep/report/explain.h"
 
 #define TILES \

@@ -85,8 +85,8 @@ TEST(recording_changes_nothing_and_the_warp_log_adds_up)
 	assert_memory_equal(cycles, totals.state_cycles, sizeof cycles);
 	for (uint64_t block = 0; block < 9; block++)
 		assert_int_equal(run_stays(logged, 0, block).count, 1);
-	run_release(plain);
-	run_release(logged);
+	run_free(plain);
+	run_free(logged);
 	scenario_free(&scenario);
 }
 

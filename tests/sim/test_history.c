@@ -1,6 +1,6 @@
 /* Checkpoints, the replayed window and the overview, on a run long enough to need them. */
-#include "support/launches.h"
 #include "support/test.h"
+#include "support/trial.h"
 #include "warpstep/sim/checkpoints.h"
 #include "warpstep/sim/history.h"
 #include "warpstep/sim/overview.h"

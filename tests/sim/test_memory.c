@@ -1,6 +1,6 @@
 /* Latency, queues and bandwidth. */
-#include "support/launches.h"
 #include "support/test.h"
+#include "support/trial.h"
 #include "warpstep/report/metrics.h"
 
 static struct metrics run_toy(const char *hardware, uint32_t grid, uint32_t threads, const char *program)

@@ -1,6 +1,6 @@
 /* Where blocks go: residency, placement policies, clusters and cooperative launches. */
-#include "support/launches.h"
 #include "support/test.h"
+#include "support/trial.h"
 #include "warpstep/base/arith.h"
 #include "warpstep/base/hash.h"
 
@@ -24,7 +24,7 @@ TEST(filling_an_empty_sm_reaches_exactly_the_calculated_count)
 	for (uint64_t draw = 0; draw < 400; draw++) {
 		struct trial *trial = trial_start(
 			"{gpu: \"%s\", hardware: {sms: 1}, kernels: [{grid: 40, block: %u, registers: %u, shared: %u, "
-		        "barriers: %u, program: sleep 900}]}",
+			"barriers: %u, program: sleep 900}]}",
 			gpus[draw % ARRAY_LENGTH(gpus)], 1 + hash_below(hash_mix(draw, 0), draw % 2 ? 96 : 512),
 			8 + hash_below(hash_mix(draw, 1), 112),
 			hash_below(hash_mix(draw, 2), 3) * hash_below(hash_mix(draw, 3), 6000),

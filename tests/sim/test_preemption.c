@@ -1,6 +1,6 @@
 /* The three things that move a block off its SM, and blocks that wait for other blocks. */
-#include "support/launches.h"
 #include "support/test.h"
+#include "support/trial.h"
 #include "warpstep/report/explain.h"
 
 #define FAMILY \

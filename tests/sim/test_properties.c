@@ -2,8 +2,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "support/launches.h"
+#include "support/random_scenario.h"
 #include "support/test.h"
+#include "support/trial.h"
 #include "warpstep/base/arith.h"
 #include "warpstep/base/hash.h"
 #include "warpstep/report/explain.h"

@@ -1,6 +1,6 @@
 /* Several kernels, with the Jetson TX2 experiments of Amert et al., RTSS 2017. A second is 1,000,000 cycles here. */
-#include "support/launches.h"
 #include "support/test.h"
+#include "support/trial.h"
 
 #define SECOND "program: sleep 1000000"
 #define HALF_SECOND "program: sleep 500000"

@@ -1,8 +1,8 @@
 /* One SM's timing, against closed forms and the published experiments in docs/model.md. */
 #include <stdio.h>
 
-#include "support/launches.h"
 #include "support/test.h"
+#include "support/trial.h"
 #include "warpstep/base/arith.h"
 
 /* `program` has its lines separated by \\n, as in a quoted YAML string. */

@@ -76,7 +76,7 @@ void driver_open_file(struct driver *driver, const char *name, const char *yaml)
 const char *driver_screen(struct driver *driver)
 {
 	text_clear(&driver->screen);
-	write_text(app_draw(driver->app), &driver->screen);
+	canvas_write_text(app_draw(driver->app), &driver->screen);
 	return text_string(&driver->screen);
 }
 

@@ -39,13 +39,33 @@ void assert_golden(const char *path, const char *actual)
 	text_free(&content);
 }
 
+void canvas_write_roles(const struct canvas *canvas, struct text *out)
+{
+	/* In the order of enum role. */
+	static const char plain[ROLE_COUNT + 1] = "t,.-!*+?x=@irwsmyqabcdef1234";
+	static const char filled[ROLE_COUNT + 1] = "T##########IRWSMYQABCDEF5678";
+
+	for (int y = 0; y < canvas->height; y++) {
+		for (int x = 0; x < canvas->width; x++) {
+			struct cell cell = canvas->cells[y * canvas->width + x];
+			unsigned role = cell.style & STYLE_ROLE_MASK;
+			bool has_background = (cell.style & STYLE_FILLED) || role == ROLE_BAR || role == ROLE_SELECTED;
+			const char *letters = cell.style & STYLE_FILLED ? filled : plain;
+
+			text_append_bytes(out, cell.glyph == ' ' && !has_background ? " " : &letters[role], 1);
+		}
+		text_trim(out, " ");
+		text_append(out, "\n");
+	}
+}
+
 void assert_golden_canvas(const char *path, const struct canvas *canvas)
 {
 	struct text frame = {0};
 
-	write_text(canvas, &frame);
+	canvas_write_text(canvas, &frame);
 	text_append(&frame, "-- roles --\n");
-	write_roles(canvas, &frame);
+	canvas_write_roles(canvas, &frame);
 	assert_golden(path, text_string(&frame));
 	text_free(&frame);
 }

@@ -8,5 +8,7 @@
 void assert_golden(const char *path, const char *actual);
 /* The canvas as text, then its roles. */
 void assert_golden_canvas(const char *path, const struct canvas *canvas);
+/* Appends a character per cell that stands for its role, so that colours can be checked. */
+void canvas_write_roles(const struct canvas *canvas, struct text *out);
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "support/golden.h"
 #include "support/scenario.h"
 #include "warpstep/base/alloc.h"
 #include "warpstep/ui/writer.h"
@@ -55,8 +56,8 @@ struct text viewing_text(const struct view_context *context, enum view_id view, 
 	struct canvas canvas = viewing_draw(context, view, width, height);
 	struct text text = {0};
 
-	write_text(&canvas, &text);
-	write_roles(&canvas, &text);
+	canvas_write_text(&canvas, &text);
+	canvas_write_roles(&canvas, &text);
 	canvas_free(&canvas);
 	return text;
 }

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "support/command.h"
 #include "support/driver.h"
+#include "support/shell.h"
 #include "support/test.h"
 #include "warpstep/base/arith.h"
 

@@ -9,7 +9,7 @@ static void assert_shows(struct canvas *canvas, const char *expected)
 {
 	struct text text = {0};
 
-	write_text(canvas, &text);
+	canvas_write_text(canvas, &text);
 	assert_string_equal(text_string(&text), expected);
 	text_free(&text);
 	canvas_free(canvas);

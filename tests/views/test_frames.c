@@ -25,7 +25,7 @@ static void check_frame(struct frame frame, int width, int height)
 	struct canvas canvas = viewing_draw(&context, frame.view, width, height);
 
 	snprintf(path, sizeof(path), "tests/views/golden/%s-%s-%dx%d.txt",
-	         frame.zoom == ZOOM_BLOCKS ? "waves" : views[frame.view].name, frame.scenario, width, height);
+	         frame.zoom == ZOOM_BLOCKS ? "waves" : view_names[frame.view], frame.scenario, width, height);
 	assert_golden_canvas(path, &canvas);
 	canvas_free(&canvas);
 	viewing_close(&context);

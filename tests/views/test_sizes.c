@@ -3,8 +3,8 @@
 #include "support/test.h"
 #include "support/viewing.h"
 #include "warpstep/base/arith.h"
+#include "warpstep/base/glyph.h"
 #include "warpstep/base/hash.h"
-#include "warpstep/ui/glyph.h"
 
 static void check_cells(const struct canvas *canvas, const char *view)
 {
@@ -28,7 +28,7 @@ static void check_size(const struct view_context *context, enum view_id view, in
 	struct canvas canvas = canvas_create(width + 2, height + 2);
 
 	views[view].draw(context, pane_inset(canvas_pane(&canvas), 1, 1));
-	check_cells(&canvas, views[view].name);
+	check_cells(&canvas, view_names[view]);
 	for (size_t i = 0; i < canvas.hotspot_count; i++) {
 		const struct target *target = &canvas.hotspots[i].target;
 		struct selection clamped = view_clamp_selection(scenario, target->selection);

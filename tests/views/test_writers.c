@@ -19,7 +19,7 @@ TEST(svg_escapes_text_and_draws_bars_as_shapes)
 	struct canvas canvas = draw_sample();
 	struct text svg = {0};
 
-	write_svg(&canvas, THEME_LIGHT, &svg);
+	canvas_write_svg(&canvas, THEME_LIGHT, &svg);
 	assert_contains(text_string(&svg), "\">&#60;</tspan>");
 	assert_null(strstr(text_string(&svg), "█"));
 	assert_null(strchr(text_string(&svg), '\033'));
@@ -42,7 +42,7 @@ TEST(ansi_uses_only_the_colours_on_offer)
 	for (enum colour_depth depth = COLOURS_NONE; depth <= COLOURS_256; depth++) {
 		struct text ansi = {0};
 
-		write_ansi(&canvas, THEME_DARK, depth, &ansi);
+		canvas_write_ansi(&canvas, THEME_DARK, depth, &ansi);
 		assert_string_equal(text_string(&ansi), expected[depth]);
 		text_free(&ansi);
 	}

@@ -17,6 +17,8 @@ void text_append_list(struct text *text, const char *format, va_list arguments) 
 void text_append_bytes(struct text *text, const char *bytes, size_t length);
 /* Never NULL. Valid until the text changes. */
 const char *text_string(const struct text *text);
+/* Drops from its end every byte that is among `unwanted`. */
+void text_trim(struct text *text, const char *unwanted);
 void text_clear(struct text *text);
 void text_free(struct text *text);
 

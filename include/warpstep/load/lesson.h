@@ -11,20 +11,9 @@
 
 #include "warpstep/load/load.h"
 #include "warpstep/load/node.h"
+#include "warpstep/model/view_id.h"
 
 enum { LESSON_MAX_STEPS = 100, LESSON_MAX_CHOICES = 4, LESSON_MAX_CLAIMS = 64, LESSON_MAX_TEXT_BYTES = 2000 };
-
-/* In the order of the keys 1 to 6. */
-enum step_view {
-	STEP_VIEW_GPU,
-	STEP_VIEW_SM,
-	STEP_VIEW_TIMELINE,
-	STEP_VIEW_CODE,
-	STEP_VIEW_OCCUPANCY,
-	STEP_VIEW_STATS
-};
-/* The timeline's, from the finest. */
-enum step_zoom { STEP_ZOOM_CYCLES, STEP_ZOOM_4_CYCLES, STEP_ZOOM_16_CYCLES, STEP_ZOOM_BLOCKS };
 
 /* One line, never NULL, and where it was written. */
 struct phrase {
@@ -75,11 +64,11 @@ enum step_kind {
 	STEP_CHALLENGE, /* the caption sets the task */
 };
 
-struct step {
+struct lesson_step {
 	enum step_kind kind;
 	struct phrase caption; /* with {placeholders} */
-	enum step_view view;
-	enum step_zoom zoom;
+	enum view_id view;
+	enum timeline_zoom zoom;
 	struct focus focus;
 	struct moment moment;
 	bool why;                   /* show the full explanation of the selection */
@@ -101,8 +90,8 @@ struct step {
 /* A plain scenario loads as one without steps. */
 struct lesson {
 	const char *title, *question, *chapter; /* never NULL; the question is the title unless given */
-	struct step whole;                      /* no changes, the end of the run, and the top-level `expect:` */
-	struct step *steps;
+	struct lesson_step whole;               /* no changes, the end of the run, and the top-level `expect:` */
+	struct lesson_step *steps;
 	size_t step_count;
 	struct document document; /* owns all of the above */
 };
@@ -112,6 +101,6 @@ bool lesson_load(const struct source *source, struct lesson *lesson, struct diag
 void lesson_free(struct lesson *lesson);
 
 /* Whether a challenge lets the learner change this key of an override. */
-bool step_allows(const struct step *step, const char *key);
+bool step_allows(const struct lesson_step *step, const char *key);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "warpstep/base/suggest.h"
 #include "warpstep/report/figure.h"
+#include "warpstep/report/selection.h"
 
 /* Each function below offers its figures to the query in turn, and the first with the right name answers it. */
 struct query {

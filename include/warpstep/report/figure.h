@@ -2,6 +2,7 @@
 #ifndef WARPSTEP_REPORT_FIGURE_H
 #define WARPSTEP_REPORT_FIGURE_H
 
+#include "warpstep/load/lesson.h"
 #include "warpstep/report/metrics.h"
 #include "warpstep/report/track.h"
 

@@ -38,7 +38,7 @@ struct run {
 };
 
 struct run *run_simulate(const struct scenario *scenario, struct run_options options);
-void run_release(struct run *run);
+void run_free(struct run *run);
 /* As sim_kernel, but after a launch error no kernel has any blocks. */
 struct kernel_info run_kernel(const struct run *run, uint32_t kernel);
 

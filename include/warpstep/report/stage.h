@@ -12,7 +12,7 @@
 /* All that it points to must outlive the stage. */
 struct stage_request {
 	const struct source *source;
-	const struct step *step;
+	const struct lesson_step *step;
 	struct overrides flags;   /* applied before the step's own changes */
 	struct overrides attempt; /* at a challenge, applied after them; `before.` is then the starting point */
 	bool judge;               /* test a challenge's goals, and not the step's texts and expectations */

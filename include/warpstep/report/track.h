@@ -2,8 +2,6 @@
 #ifndef WARPSTEP_REPORT_TRACK_H
 #define WARPSTEP_REPORT_TRACK_H
 
-#include "warpstep/load/lesson.h"
-#include "warpstep/report/selection.h"
 #include "warpstep/sim/inspect.h"
 
 enum block_event { EVENT_PLACEMENT, EVENT_RETIREMENT, EVENT_SAVE, EVENT_RESTORE, EVENT_COUNT };
@@ -32,10 +30,5 @@ void track_mark_moment(struct track *track);
 const struct shot *track_now(const struct track *track);
 /* Also frees the scenario. */
 void track_free(struct track *track);
-
-/* By name, or by number from 0. SIM_NONE when there is no such kernel. */
-uint32_t kernel_called(const struct scenario *scenario, const char *name);
-/* Returns whether the thing is there. Either way `selection` is in range. */
-bool focus_find(const struct focus *focus, const struct sim *sim, struct selection *selection);
 
 #endif

@@ -5,14 +5,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "warpstep/model/view_id.h"
 #include "warpstep/report/selection.h"
 #include "warpstep/sim/history.h"
 #include "warpstep/ui/canvas.h"
-
-enum view_id { VIEW_GPU, VIEW_SM, VIEW_TIMELINE, VIEW_CODE, VIEW_OCCUPANCY, VIEW_STATS, VIEW_COUNT };
-
-/* How many cycles a column of the timeline covers. The last shows blocks against SMs, for the whole run. */
-enum timeline_zoom { ZOOM_CYCLES, ZOOM_4_CYCLES, ZOOM_16_CYCLES, ZOOM_BLOCKS };
 
 /* Zero-initialised is how every view starts. */
 struct view_state {
@@ -37,7 +33,6 @@ enum view_move {
 };
 
 struct view {
-	const char *name;  /* for --view: "gpu" */
 	const char *title; /* for its tab: "GPU" */
 	/* For the help: what the view shows, what Up and Down do, what Tab does, and what counts as an event. */
 	const char *summary, *arrows_help, *tab_help, *event_help;

@@ -7,10 +7,8 @@
 #include "warpstep/ui/theme.h"
 
 /* A line per row, without trailing spaces. */
-void write_text(const struct canvas *canvas, struct text *out);
-void write_ansi(const struct canvas *canvas, enum theme theme, enum colour_depth depth, struct text *out);
-void write_svg(const struct canvas *canvas, enum theme theme, struct text *out);
-/* A character per cell that stands for its role, so that tests can check colours. */
-void write_roles(const struct canvas *canvas, struct text *out);
+void canvas_write_text(const struct canvas *canvas, struct text *out);
+void canvas_write_ansi(const struct canvas *canvas, enum theme theme, enum colour_depth depth, struct text *out);
+void canvas_write_svg(const struct canvas *canvas, enum theme theme, struct text *out);
 
 #endif

@@ -7,7 +7,7 @@
 #include "warpstep/ui/app/compare.h"
 #include "warpstep/ui/app/edit_panel.h"
 #include "warpstep/ui/app/glossary_page.h"
-#include "warpstep/ui/app/help.h"
+#include "warpstep/ui/app/help_page.h"
 #include "warpstep/ui/app/state.h"
 #include "warpstep/ui/app/why.h"
 
@@ -238,7 +238,7 @@ const struct action actions[] = {
 		TOPIC_OTHER, "export this frame", .perform = files_ask_export},
 	{SCOPE_RUN | SCOPE_MENU | SCOPE_HELP, {'t'}, "t", "theme", RANK_LOW,
 		TOPIC_OTHER, "dark, light or mono theme", .perform = next_theme},
-	{WATCHING | SCOPE_MENU, {'?'}, "?", "help", .perform = help_open},
+	{WATCHING | SCOPE_MENU, {'?'}, "?", "help", .perform = help_page_open},
 	{WATCHING | SCOPE_MENU | SCOPE_HELP, {'q'}, "q", "quit", RANK_ALWAYS,
 		TOPIC_OTHER, "quit", .perform = quit},
 	{0},

@@ -30,7 +30,7 @@ static int draw_item(struct pane pane, int y, unsigned lead_style, const char *l
 }
 
 /* As many to a row as fit, in columns of equal width. */
-static int draw_choices(struct pane pane, int y, const struct step *step)
+static int draw_choices(struct pane pane, int y, const struct lesson_step *step)
 {
 	int widest = 0, count = (int)step->choice_count, next_y = y;
 
@@ -71,7 +71,7 @@ static int draw_choice(const struct player *player, struct pane pane, int y, siz
 
 static int draw_answer(const struct player *player, struct pane pane, int y)
 {
-	const struct step *step = player_step(player);
+	const struct lesson_step *step = player_step(player);
 
 	if (player->answer && !player->answer->right)
 		y = draw_choice(player, pane, y, (size_t)(player->answer - step->choices), "Not ");
@@ -128,8 +128,7 @@ int caption_draw_verdict(const struct app *app, struct pane pane, int y)
 	struct text lines = {0};
 
 	text_append(&lines, "%s", text_string(&judging->outcome->verdict));
-	while (lines.length > 0 && lines.bytes[lines.length - 1] == '\n')
-		lines.bytes[--lines.length] = '\0';
+	text_trim(&lines, "\n");
 	pane_text(pane, 0, y, (met ? ROLE_GOOD : ROLE_WARNING) | STYLE_BOLD, met ? "✓" : "○");
 	pane_take_left(&pane, 2);
 	y = draw_paragraph(pane, y, met ? ROLE_GOOD | STYLE_BOLD : ROLE_WARNING, text_string(&lines));
@@ -156,7 +155,7 @@ static int draw_end(const struct app *app, struct pane pane)
 static int draw_text(const struct app *app, struct pane pane)
 {
 	const struct player *player = &app->player;
-	const struct step *step = player_step(player);
+	const struct lesson_step *step = player_step(player);
 	int y = 0;
 
 	if (player->page == PAGE_LESSON_END)

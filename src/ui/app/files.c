@@ -88,11 +88,11 @@ static bool export_frame(struct app *app, const char *path)
 
 	text_clear(content);
 	if (strcasecmp(ending, "svg") == 0) {
-		write_svg(app_draw(app), app->options.theme, content);
+		canvas_write_svg(app_draw(app), app->options.theme, content);
 	} else if (strcasecmp(ending, "ans") == 0 || strcasecmp(ending, "ansi") == 0) {
-		write_ansi(app_draw(app), app->options.theme, COLOURS_256, content);
+		canvas_write_ansi(app_draw(app), app->options.theme, COLOURS_256, content);
 	} else if (strcasecmp(ending, "txt") == 0) {
-		write_text(app_draw(app), content);
+		canvas_write_text(app_draw(app), content);
 	} else {
 		app_say(app, ROLE_ERROR, "The name must end in .svg, .txt or .ansi, which chooses the format.");
 		return false;
@@ -106,7 +106,7 @@ void files_ask_export(struct app *app)
 	                             .hint = "A file name: .svg for a picture, .txt for text, .ansi for coloured text.",
 	                             .accept = export_frame};
 
-	snprintf(prompt.suggestion.text, sizeof prompt.suggestion.text, "%s-%llu.svg", views[app->view].name,
+	snprintf(prompt.suggestion.text, sizeof prompt.suggestion.text, "%s-%llu.svg", view_names[app->view],
 	         (unsigned long long)travel_now(app));
 	prompt_open(app, prompt);
 }

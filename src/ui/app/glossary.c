@@ -249,7 +249,7 @@ static const struct glossary_entry entries[] = {
 
 static_assert(ARRAY_LENGTH(entries) <= GLOSSARY_MAX_ENTRIES, "a search can find every entry");
 
-enum match { MATCH_TERM, MATCH_TERM_START, MATCH_IN_NAMES, MATCH_IN_MEANING, MATCH_NONE };
+enum entry_match { MATCH_TERM, MATCH_TERM_START, MATCH_IN_NAMES, MATCH_IN_MEANING, MATCH_NONE };
 
 static bool contains(const char *text, const char *query)
 {
@@ -259,7 +259,7 @@ static bool contains(const char *text, const char *query)
 	return false;
 }
 
-static enum match match_of(const struct glossary_entry *entry, const char *query)
+static enum entry_match match_of(const struct glossary_entry *entry, const char *query)
 {
 	if (strcasecmp(entry->term, query) == 0)
 		return MATCH_TERM;
@@ -274,7 +274,7 @@ size_t glossary_search(const char *query, const struct glossary_entry *found[GLO
 {
 	size_t count = 0;
 
-	for (enum match match = MATCH_TERM; match < MATCH_NONE; match++)
+	for (enum entry_match match = MATCH_TERM; match < MATCH_NONE; match++)
 		for (size_t i = 0; i < ARRAY_LENGTH(entries); i++)
 			if (match_of(&entries[i], query) == match)
 				found[count++] = &entries[i];

@@ -1,11 +1,8 @@
 #include "warpstep/ui/app/player.h"
 
-#include <assert.h>
 #include <string.h>
 
 #include "warpstep/ui/app/state.h"
-
-static_assert((int)STEP_VIEW_STATS == VIEW_STATS && (int)STEP_ZOOM_BLOCKS == ZOOM_BLOCKS, "steps name the views");
 
 static const struct builtin_file *builtin_with_text(const struct text *text)
 {
@@ -48,7 +45,7 @@ void player_free(struct player *player)
 	lesson_free(&player->lesson);
 }
 
-const struct step *player_step(const struct player *player)
+const struct lesson_step *player_step(const struct player *player)
 {
 	return player->lesson.step_count ? &player->lesson.steps[player->step] : NULL;
 }
@@ -67,7 +64,7 @@ static bool has_wandered(const struct app *app)
 
 unsigned player_scopes(const struct app *app)
 {
-	const struct step *step = player_step(&app->player);
+	const struct lesson_step *step = player_step(&app->player);
 	unsigned scopes = SCOPE_LESSON;
 
 	if (!step)
@@ -134,7 +131,7 @@ static void note_progress(struct app *app)
 }
 
 /* The runs of a step have been validated, but a take that does not load would still leave the last one on show. */
-static void set_takes(struct app *app, const struct step *step, bool solved)
+static void set_takes(struct app *app, const struct lesson_step *step, bool solved)
 {
 	struct player *player = &app->player;
 	struct edits before = on_top_of_flags(player, step->before), edits = edits_copy(&player->step_edits);
@@ -158,7 +155,7 @@ static void set_takes(struct app *app, const struct step *step, bool solved)
 void player_show(struct app *app, size_t step_index, enum step_page page)
 {
 	struct player *player = &app->player;
-	const struct step *step = &player->lesson.steps[step_index];
+	const struct lesson_step *step = &player->lesson.steps[step_index];
 
 	if (step_index != player->step)
 		player->answer = NULL;
@@ -173,15 +170,15 @@ void player_show(struct app *app, size_t step_index, enum step_page page)
 
 	set_takes(app, step, step->kind == STEP_CHALLENGE && page != PAGE_FIRST);
 	app->panel = app->prompt = NULL;
-	app->view = (enum view_id)step->view;
-	app->context.state = (struct view_state){.zoom = (enum timeline_zoom)step->zoom};
+	app->view = step->view;
+	app->context.state = (struct view_state){.zoom = step->zoom};
 	app->travel = (struct travel){.cycle = travel_now(app), .speed = app->travel.speed};
 	begin_staging(app, &player->showing, false);
 	player_judge(app);
 	note_progress(app);
 }
 
-static enum step_page last_page(const struct step *step)
+static enum step_page last_page(const struct lesson_step *step)
 {
 	return step->kind == STEP_REVEAL || step->kind == STEP_CHALLENGE ? PAGE_SECOND : PAGE_FIRST;
 }

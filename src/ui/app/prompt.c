@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "warpstep/base/arith.h"
+#include "warpstep/base/glyph.h"
 #include "warpstep/load/value.h"
 #include "warpstep/ui/app/chrome.h"
 #include "warpstep/ui/app/state.h"
-#include "warpstep/ui/glyph.h"
 
 enum { TYPED_MAX_BYTES = 1024 };
 

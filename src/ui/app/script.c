@@ -7,8 +7,8 @@
 
 #include "warpstep/base/alloc.h"
 #include "warpstep/base/arith.h"
+#include "warpstep/base/glyph.h"
 #include "warpstep/base/suggest.h"
-#include "warpstep/ui/glyph.h"
 
 enum { MOST_REPEATS = 100000, MOST_CELLS = 10000 };
 

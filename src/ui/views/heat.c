@@ -70,7 +70,7 @@ static void draw_kernel_meter(const struct scene *scene, struct pane cell, uint3
 	}
 	pane_fill(cell, ROLE_FAINT, L'·');
 	for (int i = 0, x = 0; i < count; i++) {
-		int width = CLAMP(scale(warps[i], scene->gpu->warps_per_sm, cell.width), 1,
+		int width = CLAMP(cells_for(warps[i], scene->gpu->warps_per_sm, cell.width), 1,
 		                  cell.width - x - (count - 1 - i));
 
 		pane_fill(pane_part(cell, x, 0, width, 1), kernel_style(kernels[i]), L'▆');

@@ -11,7 +11,7 @@
 
 enum { MAP_WIDTH = 5, WORD_END = 13 };
 
-struct listing {
+struct code_listing {
 	const struct scene *scene;
 	const struct program *program;
 	struct line_totals *lines;
@@ -50,7 +50,7 @@ static enum warp_state top_state(const struct line_totals *line, uint64_t skippe
 	return top;
 }
 
-static void plan_columns(struct listing *listing, int width)
+static void plan_columns(struct code_listing *listing, int width)
 {
 	const struct program *program = listing->program;
 	int code = 11, comment = 0;
@@ -75,7 +75,7 @@ static void plan_columns(struct listing *listing, int width)
 }
 
 /* The first of `slots` in `state`; failing that, the nearest to issuing. */
-static uint32_t next_warp(const struct listing *listing, uint64_t slots, enum warp_state state)
+static uint32_t next_warp(const struct code_listing *listing, uint64_t slots, enum warp_state state)
 {
 	uint32_t best = lowest_bit(slots);
 
@@ -88,7 +88,7 @@ static uint32_t next_warp(const struct listing *listing, uint64_t slots, enum wa
 }
 
 /* Names as many warps as fit, grouped by state and the selected one first, and counts the rest. */
-static void draw_warps_at(const struct listing *listing, struct pane cell, uint32_t pc)
+static void draw_warps_at(const struct code_listing *listing, struct pane cell, uint32_t pc)
 {
 	const struct scene *scene = listing->scene;
 	uint32_t slots = warp_slot_count(scene->gpu), first = scene->selection.warp_slot;
@@ -128,7 +128,7 @@ static void draw_warps_at(const struct listing *listing, struct pane cell, uint3
 	}
 }
 
-static void draw_time(const struct listing *listing, struct pane cell, const struct line_totals *line)
+static void draw_time(const struct code_listing *listing, struct pane cell, const struct line_totals *line)
 {
 	uint64_t cycles = cycles_of(line);
 	enum warp_state top = top_state(line, 0);
@@ -144,7 +144,7 @@ static void draw_time(const struct listing *listing, struct pane cell, const str
 		widget_bar(pane_part(cell, WORD_END, 0, cell.width - WORD_END, 1), state_style(top),
 		           ratio(cycles, listing->worst_cycles));
 	else
-		pane_restyle(pane_part(cell, 0, 0, scale(cycles, listing->worst_cycles, cell.width), 1),
+		pane_restyle(pane_part(cell, 0, 0, cells_for(cycles, listing->worst_cycles, cell.width), 1),
 		             state_style(top) | STYLE_FILLED);
 }
 
@@ -168,7 +168,7 @@ static unsigned code_style(const struct instruction *instruction)
 	}
 }
 
-static void draw_line(const struct listing *listing, struct pane row, uint32_t pc)
+static void draw_line(const struct code_listing *listing, struct pane row, uint32_t pc)
 {
 	const struct instruction *instruction = instruction_at(listing->scene, listing->kernel, pc);
 	const struct warp_info *followed = &listing->warps[listing->scene->selection.warp_slot];
@@ -200,7 +200,7 @@ static void draw_line(const struct listing *listing, struct pane row, uint32_t p
 	draw_time(listing, row, &listing->lines[pc]);
 }
 
-static void draw_headings(const struct listing *listing, struct pane row)
+static void draw_headings(const struct code_listing *listing, struct pane row)
 {
 	pane_fill(row, ROLE_BAR, ' ');
 	pane_take_left(&row, listing->number);
@@ -215,7 +215,7 @@ static void draw_headings(const struct listing *listing, struct pane row)
 	                                  : "time");
 }
 
-static void draw_focus(const struct listing *listing, struct pane row)
+static void draw_focus(const struct code_listing *listing, struct pane row)
 {
 	const struct line_totals *line = &listing->lines[listing->focus];
 	uint64_t cycles = cycles_of(line), shown = 0;
@@ -237,7 +237,7 @@ static void draw_focus(const struct listing *listing, struct pane row)
 
 /* The whole of a long program, squeezed: a scroll bar, and beside it where the time goes. A click finds the worst line.
  */
-static void draw_map(const struct listing *listing, struct pane pane, int top)
+static void draw_map(const struct code_listing *listing, struct pane pane, int top)
 {
 	uint64_t count = (uint64_t)listing->program->length + 1, rows = (uint64_t)pane.height, most = 0;
 
@@ -262,7 +262,7 @@ static void draw_map(const struct listing *listing, struct pane pane, int top)
 	}
 }
 
-static void draw_table(struct listing *listing, struct pane pane)
+static void draw_table(struct code_listing *listing, struct pane pane)
 {
 	struct pane headings = pane_take_top(&pane, pane.height >= 3);
 	int count = (int)listing->program->length + 1, width = pane.width;
@@ -284,7 +284,8 @@ static void draw_table(struct listing *listing, struct pane pane)
 
 void listing_draw(const struct scene *scene, struct pane pane)
 {
-	struct listing listing = {.scene = scene, .kernel = scene->selection.kernel, .focus = listing_focus(scene)};
+	struct code_listing listing = {
+		.scene = scene, .kernel = scene->selection.kernel, .focus = listing_focus(scene)};
 
 	listing.program = &scene->scenario->kernels[listing.kernel].program;
 

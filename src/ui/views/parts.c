@@ -12,7 +12,7 @@
 #include "warpstep/report/explain.h"
 #include "warpstep/ui/widgets.h"
 
-int scale(uint64_t part, uint64_t whole, int cells)
+int cells_for(uint64_t part, uint64_t whole, int cells)
 {
 	return (int)lround(ratio(MIN(part, whole), whole) * cells);
 }

@@ -90,8 +90,9 @@ static void draw_hold(const struct scene *scene, struct pane row, uint32_t index
 
 static void draw_progress(struct pane bar, const struct kernel_info *info, unsigned style)
 {
-	int done = scale(info->finished, info->blocks, bar.width);
-	int placed = MAX(scale(info->finished + info->resident, info->blocks, bar.width), done + (info->resident > 0));
+	int done = cells_for(info->finished, info->blocks, bar.width);
+	int placed =
+		MAX(cells_for(info->finished + info->resident, info->blocks, bar.width), done + (info->resident > 0));
 
 	for (int x = 0; x < bar.width; x++)
 		pane_put(bar, x, 0,

@@ -112,13 +112,13 @@ uint32_t limiting_resources(const struct scene *scene, uint32_t sm)
 static struct pane draw_stretch(struct pane bar, struct address_range range, uint32_t capacity, unsigned style,
                                 uint32_t slot)
 {
-	int start = MIN(scale(range.start, capacity, bar.width), bar.width - 1);
+	int start = MIN(cells_for(range.start, capacity, bar.width), bar.width - 1);
 
 	/* A small block is wider on screen than its share, and pushes the next one along. */
 	while (start + 1 < bar.width && pane_glyph(bar, start, 0) > ' ' && pane_glyph(bar, start, 0) <= 'z')
 		start++;
 
-	int end = MAX(scale((uint64_t)range.start + range.size, capacity, bar.width), start + 1);
+	int end = MAX(cells_for((uint64_t)range.start + range.size, capacity, bar.width), start + 1);
 	struct pane cells = pane_part(bar, start, 0, range.size ? end - start : 0, 1);
 
 	pane_fill(cells, style, L'▆');
@@ -152,7 +152,7 @@ static struct address_range holding(const struct scene *scene, const struct bloc
 static void shade_overhead(const struct scene *scene, struct pane cells, const struct block_info *block, unsigned style)
 {
 	const struct kernel *kernel = &scene->scenario->kernels[block->kernel];
-	int asked = scale((uint64_t)kernel->shared + kernel->static_shared, block->shared.size, cells.width);
+	int asked = cells_for((uint64_t)kernel->shared + kernel->static_shared, block->shared.size, cells.width);
 
 	pane_take_left(&cells, MAX(asked, 1));
 	pane_fill(cells, style, L'▂');

@@ -11,7 +11,7 @@
 enum { REPLAY_BUDGET = 600000 };
 
 /* The cycles on show. */
-struct window {
+struct time_window {
 	const struct scene *scene;
 	struct window_column *columns;
 	uint64_t first;
@@ -20,10 +20,10 @@ struct window {
 	int gutter;       /* on the left, for the rows' names */
 };
 
-static struct window open_window(const struct scene *scene, int width)
+static struct time_window open_window(const struct scene *scene, int width)
 {
 	static const uint32_t steps[] = {[ZOOM_CYCLES] = 1, [ZOOM_4_CYCLES] = 4, [ZOOM_16_CYCLES] = 16};
-	struct window window = {.scene = scene, .gutter = width >= 60 ? 9 : 4};
+	struct time_window window = {.scene = scene, .gutter = width >= 60 ? 9 : 4};
 	uint32_t affordable = REPLAY_BUDGET / (scene->gpu->sms * scene->gpu->schedulers);
 
 	window.width = MAX(width - window.gutter - (width >= 120 ? 34 : width >= 60 ? 15 : 0), 1);
@@ -38,7 +38,7 @@ static struct window open_window(const struct scene *scene, int width)
 	return window;
 }
 
-static void mark_cycles(const struct window *window, struct pane track, enum selection_kind kind, uint32_t slot)
+static void mark_cycles(const struct time_window *window, struct pane track, enum selection_kind kind, uint32_t slot)
 {
 	struct target target = {.kind = TARGET_CYCLE};
 
@@ -62,7 +62,7 @@ static bool continues_wait(struct warp_sample start, struct warp_sample next)
 }
 
 /* A wait is its state's glyph, then a line that says what it is for if there is room. */
-static void draw_wait(const struct window *window, struct pane cells, struct warp_sample sample)
+static void draw_wait(const struct time_window *window, struct pane cells, struct warp_sample sample)
 {
 	struct warp_look look = warp_look(sample.phase, sample.state);
 	const struct instruction *waiter = instruction_at(window->scene, sample.kernel, sample.pc);
@@ -84,7 +84,7 @@ static void draw_wait(const struct window *window, struct pane cells, struct war
 		pane_print(cells, 3, 0, look.style, " %s ", look.word);
 }
 
-static void draw_issue(const struct window *window, struct pane track, int x, struct warp_sample sample)
+static void draw_issue(const struct time_window *window, struct pane track, int x, struct warp_sample sample)
 {
 	const struct instruction *instruction = instruction_at(window->scene, sample.kernel, sample.pc);
 
@@ -95,7 +95,7 @@ static void draw_issue(const struct window *window, struct pane track, int x, st
 }
 
 /* Draws the selected warp's wait as an arrow from the instruction that it waits for. */
-static void draw_link(const struct window *window, struct pane track, const struct warp_info *warp)
+static void draw_link(const struct time_window *window, struct pane track, const struct warp_info *warp)
 {
 	if (warp->phase != WARP_ACTIVE || warp->cause != CAUSE_RESULT)
 		return;
@@ -111,7 +111,7 @@ static void draw_link(const struct window *window, struct pane track, const stru
 		pane_put(track, start, 0, ROLE_TITLE | STYLE_FILLED, L'◆');
 }
 
-static void draw_present(const struct window *window, struct pane row, const struct warp_info *warp)
+static void draw_present(const struct time_window *window, struct pane row, const struct warp_info *warp)
 {
 	const struct instruction *next = instruction_at(window->scene, warp->kernel, warp->pc);
 	uint64_t now = sim_cycle(window->scene->sim);
@@ -126,7 +126,7 @@ static void draw_present(const struct window *window, struct pane row, const str
 	                            : next->mnemonic);
 }
 
-static void draw_warp_row(const struct window *window, struct pane row, uint32_t slot)
+static void draw_warp_row(const struct time_window *window, struct pane row, uint32_t slot)
 {
 	const struct scene *scene = window->scene;
 	struct warp_info warp = sim_warp(scene->sim, scene->selection.sm, slot);
@@ -164,7 +164,7 @@ static void draw_warp_row(const struct window *window, struct pane row, uint32_t
 }
 
 /* The block that issued on each cycle or, zoomed out, how busy the scheduler was. */
-static void draw_scheduler_row(const struct window *window, struct pane row, uint32_t scheduler)
+static void draw_scheduler_row(const struct time_window *window, struct pane row, uint32_t scheduler)
 {
 	const struct scene *scene = window->scene;
 	bool selected = scene_is_selected(scene, SELECT_SCHEDULER, scene->selection.sm, scheduler);
@@ -200,7 +200,7 @@ static void draw_scheduler_row(const struct window *window, struct pane row, uin
 }
 
 /* Rows for each scheduler: its own, and one for every slot used now or within the window. */
-static int group_rows(const struct window *window)
+static int group_rows(const struct time_window *window)
 {
 	int rows = schedulers_warp_rows(window->scene);
 	uint32_t schedulers = window->scene->gpu->schedulers;
@@ -212,7 +212,7 @@ static int group_rows(const struct window *window)
 	return rows + 1;
 }
 
-static uint32_t looks_in(const struct window *window)
+static uint32_t looks_in(const struct time_window *window)
 {
 	uint32_t looks = 0;
 
@@ -235,7 +235,7 @@ static int first_row(const struct scene *scene, int group, int room)
 	return CLAMP(start / whole_groups * whole_groups + MAX(within + 1 - room, 0), 0, count - room);
 }
 
-static void draw_rows(const struct window *window, struct pane pane, struct pane heading)
+static void draw_rows(const struct time_window *window, struct pane pane, struct pane heading)
 {
 	const struct scene *scene = window->scene;
 	int group = group_rows(window), count = (int)scene->gpu->schedulers * group;
@@ -257,7 +257,7 @@ static void draw_rows(const struct window *window, struct pane pane, struct pane
 
 static void draw_warps(const struct scene *scene, struct pane pane)
 {
-	struct window window = open_window(scene, pane.width);
+	struct time_window window = open_window(scene, pane.width);
 	struct legend legend = {0};
 	struct text text = {0};
 

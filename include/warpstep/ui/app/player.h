@@ -39,7 +39,7 @@ bool player_load(struct player *player, const struct source *source, struct over
 void player_free(struct player *player);
 
 /* NULL outside a lesson. */
-const struct step *player_step(const struct player *player);
+const struct lesson_step *player_step(const struct player *player);
 unsigned player_scopes(const struct app *app);
 
 void player_show(struct app *app, size_t step, enum step_page page);

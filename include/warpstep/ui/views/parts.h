@@ -59,7 +59,7 @@ uint32_t warp_slot_count(const struct gpu *gpu);
 const struct instruction *instruction_at(const struct scene *scene, uint32_t kernel, uint32_t pc);
 
 /* `cells` x part / whole, to the nearest cell. */
-int scale(uint64_t part, uint64_t whole, int cells);
+int cells_for(uint64_t part, uint64_t whole, int cells);
 int rows_for(int count, int columns);
 /* The first of `count` rows to show in `room`, so that `focus` is near the middle. */
 int scroll_to(int focus, int count, int room);

@@ -1,4 +1,4 @@
-#include "support/command.h"
+#include "support/shell.h"
 
 #include <stdlib.h>
 #include <sys/wait.h>

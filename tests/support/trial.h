@@ -1,6 +1,6 @@
-/* Running scenarios in tests, and random ones to run. */
-#ifndef WARPSTEP_TESTS_LAUNCHES_H
-#define WARPSTEP_TESTS_LAUNCHES_H
+/* Running scenarios in tests. */
+#ifndef WARPSTEP_TESTS_TRIAL_H
+#define WARPSTEP_TESTS_TRIAL_H
 
 #include "warpstep/base/text.h"
 #include "warpstep/sim/inspect.h"
@@ -19,8 +19,5 @@ uint64_t trial_finish(struct trial *trial);
 void trial_free(struct trial *trial);
 /* The first stay of a block. */
 struct block_span trial_span(const struct trial *trial, uint32_t kernel, uint64_t block);
-
-/* Appends a small scenario that draws on every feature. Some deadlock, and a few fail to launch. */
-void random_scenario(uint64_t seed, struct text *yaml);
 
 #endif

@@ -1,4 +1,4 @@
-#include "warpstep/ui/app/help.h"
+#include "warpstep/ui/app/help_page.h"
 
 #include "warpstep/base/arith.h"
 #include "warpstep/ui/app/actions.h"
@@ -73,7 +73,7 @@ static void draw(struct app *app, struct pane *screen)
 
 static const struct layer page = {.scope = SCOPE_HELP, .modal = true, .draw = draw};
 
-void help_open(struct app *app)
+void help_page_open(struct app *app)
 {
 	app_show_page(app, &page);
 }

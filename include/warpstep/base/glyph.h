@@ -1,6 +1,6 @@
 /* Characters: UTF-8 in and out, their width in columns, and their stand-ins in ASCII. None depends on the locale. */
-#ifndef WARPSTEP_UI_GLYPH_H
-#define WARPSTEP_UI_GLYPH_H
+#ifndef WARPSTEP_BASE_GLYPH_H
+#define WARPSTEP_BASE_GLYPH_H
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 /* Runs the real program through the shell. */
-#ifndef WARPSTEP_TESTS_COMMAND_H
-#define WARPSTEP_TESTS_COMMAND_H
+#ifndef WARPSTEP_TESTS_SHELL_H
+#define WARPSTEP_TESTS_SHELL_H
 
 #include <jansson.h>
 

@@ -1,62 +1,9 @@
-#include "support/launches.h"
+#include "support/random_scenario.h"
 
-#include <stdlib.h>
+#include <stdbool.h>
 
-#include "support/scenario.h"
-#include "support/test.h"
-#include "warpstep/base/alloc.h"
 #include "warpstep/base/arith.h"
 #include "warpstep/base/hash.h"
-
-static void keep_span(void *context, const struct block_span *span)
-{
-	struct trial *trial = context;
-
-	if (span->end == SIM_NEVER)
-		return;
-	trial->spans = alloc_grow(trial->spans, trial->span_count, sizeof *span);
-	trial->spans[trial->span_count++] = *span;
-}
-
-struct trial *trial_start(const char *yaml_format, ...)
-{
-	struct trial *trial = alloc_zeroed(1, sizeof *trial);
-	struct text yaml = {0};
-	va_list arguments;
-
-	va_start(arguments, yaml_format);
-	text_append_list(&yaml, yaml_format, arguments);
-	va_end(arguments);
-	trial->scenario = scenario_from_yaml(text_string(&yaml));
-	trial->sim = sim_create(&trial->scenario,
-	                        (struct sim_options){.overview = true, .on_block = keep_span, .context = trial});
-	text_free(&yaml);
-	return trial;
-}
-
-uint64_t trial_finish(struct trial *trial)
-{
-	sim_run_to(trial->sim, SIM_NEVER);
-	assert_int_equal(sim_status(trial->sim), SIM_FINISHED);
-	return sim_cycle(trial->sim);
-}
-
-void trial_free(struct trial *trial)
-{
-	sim_free(trial->sim);
-	scenario_free(&trial->scenario);
-	free(trial->spans);
-	free(trial);
-}
-
-struct block_span trial_span(const struct trial *trial, uint32_t kernel, uint64_t block)
-{
-	for (uint32_t i = 0; i < trial->span_count; i++)
-		if (trial->spans[i].kernel == kernel && trial->spans[i].block == block)
-			return trial->spans[i];
-	fail_msg("block %u of kernel %u never ran", (unsigned)block, kernel);
-	return (struct block_span){0};
-}
 
 static uint32_t roll(uint64_t *dice, uint32_t low, uint32_t high)
 {

@@ -1,4 +1,4 @@
-#include "warpstep/ui/glyph.h"
+#include "warpstep/base/glyph.h"
 
 #include <limits.h>
 #include <locale.h>
