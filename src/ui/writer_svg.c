@@ -8,6 +8,8 @@
 enum { CELL_WIDTH = 10, CELL_HEIGHT = 20, BASELINE = 15, FONT_SIZE = 16, MARGIN = 10 };
 enum { ARM_LEFT = 1, ARM_RIGHT = 2, ARM_UP = 4, ARM_DOWN = 8 };
 
+enum drawing { DRAWN_AS_LETTER, DRAWN_AS_BLOCK, DRAWN_AS_STROKES };
+
 /* Indexed by their arms. */
 static const wchar_t light_strokes[] = L" ╴╶─╵┘└┴╷┐┌┬│┤├┼";
 static const wchar_t heavy_strokes[] = L" ╸╺━╹┛┗┻╻┓┏┳┃┫┣╋";
@@ -31,10 +33,11 @@ static bool is_block(uint32_t glyph)
 	return glyph >= L'▁' && glyph <= L'▏';
 }
 
-static bool is_shape(uint32_t glyph)
+static enum drawing drawing_of(uint32_t glyph)
 {
-	return glyph > ' ' &&
-	       (is_block(glyph) || wcschr(light_strokes, (wchar_t)glyph) || wcschr(heavy_strokes, (wchar_t)glyph));
+	if (glyph > ' ' && (wcschr(light_strokes, (wchar_t)glyph) || wcschr(heavy_strokes, (wchar_t)glyph)))
+		return DRAWN_AS_STROKES;
+	return is_block(glyph) ? DRAWN_AS_BLOCK : DRAWN_AS_LETTER;
 }
 
 /* Whether a row of the glyph is one wider shape. */
@@ -73,7 +76,9 @@ static void add_strokes(struct text *out, struct rect box, uint32_t glyph)
 
 static void write_shapes(const struct cell *cells, int count, struct rect box, struct paint paint, struct text *out)
 {
-	text_append(out, "<path fill=\"#%06x\" d=\"", paint.foreground);
+	/* A thin line with crisp edges vanishes when the picture is scaled down. */
+	text_append(out, "<path fill=\"#%06x\"%s d=\"", paint.foreground,
+	            is_block(cells->glyph) ? "" : " shape-rendering=\"geometricPrecision\"");
 	for (int i = 0, run; i < count; i += run) {
 		uint32_t glyph = cells[i].glyph;
 
@@ -122,17 +127,17 @@ static void write_row(const struct canvas *canvas, int y, enum theme theme, bool
 	const struct cell *row = &canvas->cells[y * canvas->width];
 
 	for (int x = 0, run; x < canvas->width; x += run) {
-		bool shapes = is_shape(row[x].glyph);
+		enum drawing drawing = drawing_of(row[x].glyph);
 
 		for (run = 1; x + run < canvas->width && row[x + run].style == row[x].style &&
-		              is_shape(row[x + run].glyph) == shapes;)
+		              drawing_of(row[x + run].glyph) == drawing;)
 			run++;
 
 		struct rect box = {MARGIN + x * CELL_WIDTH, MARGIN + y * CELL_HEIGHT, run * CELL_WIDTH, CELL_HEIGHT};
 		struct paint paint = paint_of(theme, row[x].style);
 
 		if (!backgrounds)
-			(shapes ? write_shapes : write_letters)(&row[x], run, box, paint, out);
+			(drawing == DRAWN_AS_LETTER ? write_letters : write_shapes)(&row[x], run, box, paint, out);
 		else if (paint.background != paint_of(theme, ROLE_TEXT).background)
 			text_append(out, "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" fill=\"#%06x\"/>\n", box.x,
 			            box.y, box.width, box.height, paint.background);
