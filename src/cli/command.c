@@ -1,11 +1,11 @@
 #include "warpstep/cli/command.h"
 
-#include <ctype.h>
 #include <langinfo.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "warpstep/base/format.h"
+#include "warpstep/load/value.h"
 
 const char *argument_value(const struct arguments *arguments, const char *flag)
 {
@@ -15,35 +15,15 @@ const char *argument_value(const struct arguments *arguments, const char *flag)
 	return NULL;
 }
 
-/* A separator counts only before exactly three digits, so that 1,5 is not read as 15. */
-static bool read_number(const char *digit, uint64_t *number)
-{
-	*number = 0;
-	do {
-		if (!isdigit((unsigned char)*digit) || __builtin_mul_overflow(*number, 10, number) ||
-		    __builtin_add_overflow(*number, *digit - '0', number))
-			return false;
-		digit++;
-		if ((*digit == ',' || *digit == '_') && strspn(digit + 1, "0123456789") == 3)
-			digit++;
-	} while (*digit);
-	return true;
-}
-
 bool argument_number(const struct arguments *arguments, const char *flag, uint64_t least, uint64_t most,
                      uint64_t *number, struct diagnostic *problem)
 {
 	const char *value = argument_value(arguments, flag);
-	uint64_t read = 0;
+	const struct bounds bounds = {QUANTITY_COUNT, (int64_t)least, (int64_t)most};
 
-	if (!value)
-		return true;
-	if (!read_number(value, &read) || read < least || read > most)
-		return diagnose(problem, (struct place){.file = flag},
-		                "expected a whole number from %s to %s, not '%s'", format_count(least).text,
-		                format_count(most).text, value);
-	*number = read;
-	return true;
+	return value_u64((struct value){.key = flag, .text = value}, bounds, number, problem) ||
+	       diagnose(problem, (struct place){.file = flag}, "expected a whole number from %s to %s, not '%s'",
+	                format_count(least).text, format_count(most).text, value);
 }
 
 struct import_options cli_import_options(const struct arguments *arguments)

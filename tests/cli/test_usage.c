@@ -45,6 +45,7 @@ TEST(help_version_and_catalogues)
 
 TEST(every_spelling_of_flags_gives_the_same_launch)
 {
+	shell_expect("warpstep run --max-cycles 1e3", 1, "Stopped at cycle 1,000");
 	shell_expect(
 		"cd $SCRATCH && warpstep occupancy --gpu a100 --block 256 --shared 4K >a &&"
 		"warpstep occupancy --gpu a100 --block 256 --shared '32*32 * 4' | cmp - a &&"
