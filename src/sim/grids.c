@@ -126,9 +126,9 @@ static void tell_parent_block(struct sim *sim, uint64_t key)
 	sim->gpu->effort += sim->gpu->resident_blocks / 8;
 }
 
-void grids_block_finished(struct sim *sim, uint32_t index)
+void grids_block_finished(struct sim *sim, uint32_t grid_index)
 {
-	struct grid *grid = &sim->grids[index];
+	struct grid *grid = &sim->grids[grid_index];
 	struct kernel_state *kernel = &sim->kernels[grid->kernel];
 
 	grid->finished++;

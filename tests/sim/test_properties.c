@@ -52,13 +52,14 @@ static uint64_t picture(const struct sim *sim)
 
 static void for_each_scenario(void (*check)(struct trial *trial, uint64_t seed))
 {
-	uint64_t seeds = getenv("SEEDS") ? strtoull(getenv("SEEDS"), NULL, 10) : 60, finished = 0;
+	const char *asked = getenv("SEEDS");
+	uint64_t seeds = asked ? strtoull(asked, NULL, 10) : 150, finished = 0;
 
 	for (uint64_t seed = 0; seed < seeds; seed++) {
 		struct text yaml = {0};
 
 		random_scenario(seed, &yaml);
-		if (getenv("SEEDS"))
+		if (asked)
 			fprintf(stderr, "# seed %u\n%s", (unsigned)seed, text_string(&yaml));
 		struct trial *trial = trial_start("%s", text_string(&yaml));
 

@@ -50,7 +50,7 @@ TEST(sleep_holds_a_warp_exactly_that_long)
 	assert_int_equal(cycles_of("h100", "", 32, "sleep 5000"), 5000);
 	assert_int_equal(cycles_of("toy", "", 32, "sleep 1\\nsleep 63\\nsleep 64\\nsleep 257"), 385);
 	assert_int_equal(cycles_of("toy", "", 32, "ldg v\\nrepeat 3\\nsleep 2000000000\\nend\\nfadd x, v"), 6000000005);
-	assert_int_equal(cycles_of("toy", "", 32, "ldg v\nrepeat 3\nsleep 1000000000\nend\nfadd x, v"), 3000000005);
+	assert_int_equal(cycles_of("toy", "", 32, "ldg v\\nrepeat 3\\nsleep 1000000000\\nend\\nfadd x, v"), 3000000005);
 }
 
 TEST(a_warp_stalls_at_the_first_use_and_not_at_the_load)

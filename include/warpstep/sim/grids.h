@@ -8,7 +8,7 @@ void grids_reset(struct sim *sim);
 /* Takes the host's launches that are due, and releases those that have reached the head of their streams. */
 void grids_update(struct sim *sim);
 void grids_launch_child(struct sim *sim, struct block *parent, uint32_t kernel);
-void grids_block_finished(struct sim *sim, uint32_t grid);
+void grids_block_finished(struct sim *sim, uint32_t grid_index);
 
 /* The unfinished launch that this one must follow, or SIM_NONE. */
 uint32_t grids_stream_blocker(const struct sim *sim, uint32_t grid);

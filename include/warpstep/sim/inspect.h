@@ -186,10 +186,10 @@ struct line_totals {
 
 /* `slot` is below schedulers x gpu_slots_per_scheduler(). */
 struct warp_info sim_warp(const struct sim *sim, uint32_t sm, uint32_t slot);
-struct scheduler_info sim_scheduler(const struct sim *sim, uint32_t sm, uint32_t scheduler);
+struct scheduler_info sim_scheduler(const struct sim *sim, uint32_t sm, uint32_t index);
 /* `slot` is below GPU_MAX_BLOCKS_PER_SM. */
 struct block_info sim_block(const struct sim *sim, uint32_t sm, uint32_t slot);
-struct sm_info sim_sm(const struct sim *sim, uint32_t sm);
+struct sm_info sim_sm(const struct sim *sim, uint32_t index);
 /* sm_info.block_slots alone, which is much cheaper. */
 uint32_t sim_resident_slots(const struct sim *sim, uint32_t sm);
 struct kernel_info sim_kernel(const struct sim *sim, uint32_t kernel);

@@ -14,6 +14,6 @@ struct sm_sums {
 	uint64_t issue_cycles, warp_cycles, active_cycles;
 };
 
-struct sm_sums record_sm_sums(const struct sim *sim, uint32_t sm, uint64_t cycle);
+struct sm_sums record_sm_sums(const struct sim *sim, uint32_t index, uint64_t cycle);
 
 #endif
