@@ -27,6 +27,20 @@ static bool check_version(const struct node *version, struct diagnostic *problem
 	                number);
 }
 
+/* YAML's complaint about the third line of kernel.cu would help nobody. */
+static bool refuse_file(const struct source *source, struct diagnostic *problem)
+{
+	const char *ending = strrchr(source->name, '.');
+
+	if (!ending || strchr(ending, '/') || is_among(ending, ".yaml|.yml|.json") || !source->text.length ||
+	    strstr(source->text.bytes, "kernels:"))
+		return false;
+	return diagnose(problem, (struct place){.file = source->name},
+	                "this is neither a scenario, which has 'kernels:', nor a report that warpstep reads; for your "
+	                "own kernel, give it the output of `nvcc -Xptxas -v` or `cuobjdump -res-usage`, or Nsight "
+	                "Compute's details or raw page");
+}
+
 bool reader_open(struct reader *reader, const struct source *source, struct overrides overrides,
                  struct diagnostic *problem)
 {
@@ -36,7 +50,7 @@ bool reader_open(struct reader *reader, const struct source *source, struct over
 	if (!document_read(source->name, text_string(&source->text), source->text.length, document, problem) ||
 	    !check_version(node_find(document->root, "version"), problem) ||
 	    !bind_conform(document, &scenario_schema, problem))
-		return false;
+		return refuse_file(source, problem);
 	for (size_t i = 0; i < overrides.count; i++)
 		if (!reader_override(reader, &overrides.items[i]))
 			return false;
