@@ -271,12 +271,14 @@ static bool refuse_name(const char *name, const struct name_key *key, struct pla
 bool preset_find(const char *name, struct place place, struct preset *preset, struct diagnostic *problem)
 {
 	const struct name_key key = typed_key_of(name);
+	/* Only chips have other names, and finding those means reading every file. */
+	const bool is_capability = strncmp(key.text, "sm", 2) == 0 && isdigit((unsigned char)key.text[2]);
 
 	*preset = (struct preset){0};
 	for (const struct builtin_file *file = builtin_files; file->path; file++)
 		if (is_preset(file) && strcmp(key_of(builtin_stem(file).text).text, key.text) == 0)
 			return load(file, preset, problem);
-	for (const struct builtin_file *file = builtin_files; file->path; file++)
+	for (const struct builtin_file *file = builtin_files; file->path && !is_capability; file++)
 		if (is_preset(file) && is_also_called(file, &key))
 			return load(file, preset, problem);
 	return refuse_name(name, &key, place, problem);
