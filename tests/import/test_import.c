@@ -119,6 +119,7 @@ TEST(every_page_and_way_of_saving_gives_one_launch)
 		"sed '/Context/!y/.,/,./' " SAMPLES "details.txt | warpstep import -",
 		"sed '/Context/!{s/,/ /; s/\\./,/;}' " SAMPLES "details.txt | warpstep import -",
 		"sed '/Context/!s/ /\u00a0/g' " SAMPLES "details.txt | warpstep import -",
+		"sed '/Block Limit/d' " SAMPLES "details.txt | warpstep import -",
 		"tr -s ' ' < " SAMPLES "details.txt | warpstep import -",
 		"(printf '\\357\\273\\277'; sed 's/\",\"/\";\"/g' " SAMPLES "raw.csv) | warpstep import -",
 		"(echo '==PROF== \"x'; sed 2q " SAMPLES "details.csv; echo 'said \"hi'; sed 1,2d " SAMPLES

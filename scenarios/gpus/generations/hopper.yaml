@@ -8,7 +8,6 @@ figures:
       barriers_per_sm: 64
   - source: CUDA C++ Programming Guide
     hardware:
-      max_cluster: 8
       child_launches: no_join
   - source: CUDA C++ Best Practices Guide
     hardware:
@@ -29,3 +28,6 @@ figures:
       latency.dram: 620
       latency.dram_spread: 93
       overhead.block_swap: 425
+  - source: NVIDIA's Hopper tuning guide (second-hand); above 8 takes an opt-in
+    hardware:
+      max_cluster: 16

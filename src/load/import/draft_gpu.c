@@ -134,36 +134,30 @@ static void read_attributes(struct draft *draft)
 	}
 }
 
-/* Waves = blocks / (SMs x blocks per SM), printed to two decimals. Returns 0 when that leaves the count open. */
-static uint32_t sms_from_waves(struct draft *draft)
+/* Waves = blocks / (SMs x blocks per SM), printed to two decimals, which may leave the count open. */
+void draft_sms_from_waves(struct draft *draft, uint32_t blocks_per_sm)
 {
 	const double waves = draft_value(draft, METRIC_WAVES, 0), grid = draft_value(draft, METRIC_GRID_SIZE, 0);
-	double resident = INFINITY;
 
-	for (enum ncu_metric metric = METRIC_LIMIT_BLOCKS; metric <= METRIC_LIMIT_BARRIERS; metric++)
-		resident = MIN(resident, draft_value(draft, metric, metric == METRIC_LIMIT_BARRIERS ? INFINITY : 0));
-	if (waves < 0.01 || resident < 1)
-		return 0;
-	const double least = ceil(grid / resident / (waves + 0.005)), most = floor(grid / resident / (waves - 0.005));
+	if (waves < 0.01 || !blocks_per_sm || draft->other_gpu || launch_find(draft->launch, METRIC_SMS) ||
+	    launch_find(draft->launch, METRIC_DEVICE_SMS))
+		return;
+	const double least = ceil(grid / blocks_per_sm / (waves + 0.005)),
+		     most = floor(grid / blocks_per_sm / (waves - 0.005));
 	const double even = least + fmod(least, 2); /* SMs come in pairs */
 
-	if (most < least || most > GPU_MAX_SMS || even + 2 <= most)
-		return 0;
-	return (uint32_t)MIN(even, most);
+	if (least >= 1 && least <= most && most <= GPU_MAX_SMS && even + 2 > most)
+		draft_set(draft, SECTION_HARDWARE, "sms", "derived from Waves Per SM", "%.0f", MIN(even, most));
 }
 
 static void read_sms(struct draft *draft, bool is_chip)
 {
-	uint32_t sms = 0;
+	uint32_t sms = draft->gpu.sms;
 	const bool read = draft_count(draft, METRIC_SMS, &sms) || draft_count(draft, METRIC_DEVICE_SMS, &sms);
 
-	if (!read)
-		sms = sms_from_waves(draft);
-	if (sms && (sms != draft->gpu.sms || !is_chip))
-		draft_set(draft, SECTION_HARDWARE, "sms", read ? "read" : "derived from Waves Per SM", "%u", sms);
-	else if (!sms && !is_chip)
-		draft_set(draft, SECTION_HARDWARE, "sms", "assumed; --gpu names your chip", "%u", draft->gpu.sms);
-	draft->gpu.sms = sms ? sms : draft->gpu.sms;
+	if (sms != draft->gpu.sms || !is_chip)
+		draft_set(draft, SECTION_HARDWARE, "sms", read ? "read" : "assumed; --gpu names your chip", "%u", sms);
+	draft->gpu.sms = sms;
 }
 
 /* The profiler locks the clocks, usually below boost. DRAM moves a bus width of bits on both edges of its clock. */

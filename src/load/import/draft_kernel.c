@@ -202,6 +202,20 @@ static void read_cluster(struct draft *draft, struct dim3 grid)
 	}
 }
 
+/* By the report's own limits, which know what the driver set; a paste without them leaves our calculation. */
+static uint32_t reported_residency(struct draft *draft, const struct kernel *kernel)
+{
+	double least = UINT32_MAX;
+
+	for (enum ncu_metric metric = METRIC_LIMIT_BLOCKS; metric <= METRIC_LIMIT_BARRIERS; metric++)
+		least = fmin(least, draft_value(draft, metric, metric == METRIC_LIMIT_BARRIERS ? least : 0));
+	if (least >= 1)
+		return (uint32_t)least;
+	return kernel->registers && launch_find(draft->launch, METRIC_BLOCK_SIZE)
+	               ? occupancy_of(&draft->gpu, kernel).blocks_per_sm
+	               : 0;
+}
+
 void draft_kernel(struct draft *draft)
 {
 	struct kernel kernel = {.shared_opt_in = true, .barriers = 1, .cluster = {1, 1, 1}};
@@ -212,6 +226,7 @@ void draft_kernel(struct draft *draft)
 	read_shared(draft, &kernel);
 	read_barriers(draft);
 	read_cluster(draft, kernel.grid);
+	draft_sms_from_waves(draft, reported_residency(draft, &kernel));
 	if (draft_count(draft, METRIC_SPILL_STORES, &spilled) && spilled)
 		draft_warn(draft, "the kernel spills %u bytes a thread to local memory, which is not simulated",
 		           spilled);

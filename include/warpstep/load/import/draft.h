@@ -51,6 +51,8 @@ double draft_value(struct draft *draft, uint32_t metric, double absent);
 /* The steps, in order. */
 void draft_gpu(struct draft *draft);
 void draft_kernel(struct draft *draft);
+/* For draft_kernel to call: works the SM count back, where the report does not give it. */
+void draft_sms_from_waves(struct draft *draft, uint32_t blocks_per_sm);
 void draft_measured(struct draft *draft);
 /* `listings` are the source pages' segments, of any launch. */
 void draft_code(struct draft *draft, const struct listing *const *listings, size_t count);
