@@ -10,7 +10,7 @@
 /* Cycles, as in the control bits that nvcc 13.0 gives code for sm_75 and sm_90. */
 enum { GUARD_LATENCY = 13, BRANCH_STALL = 5, LONGEST_STALL = 15 };
 
-/* Profiled kernels that are bound by a shared FP64 unit level off at this share of its peak. */
+/* The share of its peak that a shared FP64 unit reaches in Nsight Compute's sobelDouble sample, which it bounds. */
 enum { SHARED_FP64_PCT = 85 };
 
 static uint64_t fold(const struct name_set *set)
