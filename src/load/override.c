@@ -46,6 +46,42 @@ static void put_hardware(struct document *document, struct node entry)
 	node_put(document, map, entry);
 }
 
+/* Whether `entry` gives `map` a value other than the one that it has. */
+static bool changes(const struct node *map, const struct node *entry)
+{
+	const struct node *old = node_find(map, entry->key);
+
+	return !old || !old->text || !same_word(old->text, entry->text);
+}
+
+static bool is_from_file(const struct node *node)
+{
+	return node && node->key_place.line > 0;
+}
+
+/* A profile's carveout is what the driver chose for that very launch. Kept for another, it would be a false limit. */
+static void forget_profiled_carveout(struct node *kernel)
+{
+	struct node *carveout = node_find(kernel, "carveout");
+
+	if (node_find(kernel, "measured") && is_from_file(carveout))
+		node_remove(carveout);
+}
+
+/* A profile's `hardware:` describes the chip that was profiled, apart from how the launch is replayed. */
+static void forget_profiled_chip(struct node *root)
+{
+	bool is_profile = false;
+
+	for (struct node *kernel = node_first(root, "kernels"); kernel; kernel = kernel->next) {
+		is_profile = is_profile || node_find(kernel, "measured");
+		forget_profiled_carveout(kernel);
+	}
+	for (struct node *figure = node_first(root, "hardware"); is_profile && figure; figure = figure->next)
+		if (is_from_file(figure) && !same_word(figure->key, "warp_policy") && !after(figure->key, "overhead."))
+			node_remove(figure);
+}
+
 static bool is_kernel(const struct node *kernel, size_t index, const char *name)
 {
 	const struct node *own = node_find(kernel, "name");
@@ -64,6 +100,8 @@ static bool put_in_kernels(struct reader *reader, const char *name, struct node 
 			continue;
 		if (same_word(entry.key, "program"))
 			node_remove(node_find(kernel, "sass"));
+		if (is_among(entry.key, "block|registers|shared|static_shared") && changes(kernel, &entry))
+			forget_profiled_carveout(kernel);
 		node_put(&reader->document, kernel, entry);
 		changed++;
 	}
@@ -130,6 +168,8 @@ bool reader_override(struct reader *reader, const struct override *override)
 	} else if (bind_field(kernel_fields, key)) {
 		return put_in_kernels(reader, NULL, entry);
 	} else if (top && top->value.type == CYAML_STRING) {
+		if (same_word(key, "gpu") && changes(document->root, &entry))
+			forget_profiled_chip(document->root);
 		node_put(document, document->root, entry);
 	} else {
 		return refuse_key(reader, &entry);

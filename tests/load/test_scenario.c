@@ -2,6 +2,7 @@
 #include "support/test.h"
 #include "warpstep/base/arith.h"
 #include "warpstep/load/load.h"
+#include "warpstep/model/occupancy.h"
 
 static const char two_kernels[] =
 	"gpu: a100\nhardware: {sms: 2, warps_per_sm: 16}\n"
@@ -134,6 +135,36 @@ TEST(overrides_reach_all_kernels_or_one_and_the_last_wins)
 	scenario_free(&scenario);
 }
 
+TEST(a_what_if_leaves_the_profiled_chip_and_its_carveout_behind)
+{
+	static const char profile[] = "gpu: sm_86\nhardware: {name: Mine, sms: 56, memory: {channels: 3}, warp_policy: "
+				      "lrr, overhead: {launch: 7}}\n"
+				      "kernels: [{block: 256, carveout: 8 KiB, measured: {cycles: 9}}]";
+	static const struct {
+		struct override changes[2];
+		const char *name;
+		uint32_t sms, blocks_per_sm;
+	} cases[] = {
+		{{{"gpu", "sm_86", NULL}, {"block", "256", NULL}}, "Mine", 56, 6},
+		{{{"block", "64", NULL}, {"seed", "2", NULL}}, "Mine", 56, 16},
+		{{{"shared", "4K", NULL}, {"seed", "2", NULL}}, "Mine", 56, 6},
+		{{{"carveout", "8K", NULL}, {"shared", "4K", NULL}}, "Mine", 56, 1},
+		{{{"gpu", "h100", NULL}, {"seed", "2", NULL}}, "H100 SXM5", 132, 8},
+		{{{"hardware.sms", "2", NULL}, {"gpu", "h100", NULL}}, "H100 SXM5", 2, 8},
+	};
+
+	for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
+		struct scenario scenario = load_with(profile, cases[i].changes, 2);
+
+		assert_string_equal(scenario.gpu.name, cases[i].name);
+		assert_int_equal(scenario.gpu.sms, cases[i].sms);
+		assert_int_equal(scenario.gpu.memory.dram_channels == 3, cases[i].sms == 56);
+		assert_true(scenario.gpu.warp_policy == WARP_POLICY_LRR && scenario.gpu.overhead.launch == 7);
+		assert_int_equal(occupancy_of(&scenario.gpu, scenario.kernels).blocks_per_sm, cases[i].blocks_per_sm);
+		scenario_free(&scenario);
+	}
+}
+
 TEST(a_written_scenario_holds_its_overrides_and_drops_its_claims)
 {
 	static const struct override changes[] = {{"title", "a: 'b' # \"c\"", NULL},
@@ -205,6 +236,7 @@ int main(void)
 		cmocka_unit_test(files_read_as_people_save_them),
 		cmocka_unit_test(a_launch_that_the_gpu_refuses_still_loads),
 		cmocka_unit_test(overrides_reach_all_kernels_or_one_and_the_last_wins),
+		cmocka_unit_test(a_what_if_leaves_the_profiled_chip_and_its_carveout_behind),
 		cmocka_unit_test(a_written_scenario_holds_its_overrides_and_drops_its_claims),
 		cmocka_unit_test(hardware_keys_may_be_nested_or_dotted),
 		cmocka_unit_test(figures_that_depend_on_a_changed_one_follow_it),
