@@ -3,6 +3,22 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
+
+#include "warpstep/base/glyph.h"
+
+struct label format_label(const char *format, ...)
+{
+	struct label label = {0};
+	char whole[sizeof label.text + 1];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(whole, sizeof whole, format, arguments);
+	va_end(arguments);
+	memcpy(label.text, whole, glyph_cut(whole, sizeof label.text - 1));
+	return label;
+}
 
 struct label format_count(uint64_t count)
 {
@@ -22,10 +38,7 @@ struct label format_count(uint64_t count)
 /* One decimal, unless it would be 0. */
 static struct label with_unit(double value, const char *unit)
 {
-	struct label label;
-
-	snprintf(label.text, sizeof label.text, "%.*f%s", fmod(round(value * 10), 10) != 0, value, unit);
-	return label;
+	return format_label("%.*f%s", fmod(round(value * 10), 10) != 0, value, unit);
 }
 
 struct label format_bytes(uint64_t bytes)
@@ -47,19 +60,14 @@ struct label format_percent(double percent)
 struct label format_seconds(double seconds)
 {
 	static const char *const units[] = {"s", "ms", "us", "ns"};
-	struct label label;
 	int unit = 0;
 
 	for (; seconds < 0.9995 && unit < 3; unit++)
 		seconds *= 1000;
-	snprintf(label.text, sizeof label.text, "%.*f %s", (seconds < 99.95) + (seconds < 9.995), seconds, units[unit]);
-	return label;
+	return format_label("%.*f %s", (seconds < 99.95) + (seconds < 9.995), seconds, units[unit]);
 }
 
 struct label format_plural(uint64_t count, const char *noun)
 {
-	struct label label;
-
-	snprintf(label.text, sizeof label.text, "%.26s %s%s", format_count(count).text, noun, count == 1 ? "" : "s");
-	return label;
+	return format_label("%s %s%s", format_count(count).text, noun, count == 1 ? "" : "s");
 }

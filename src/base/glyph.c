@@ -92,3 +92,25 @@ char glyph_ascii(uint32_t code)
 			return stand_ins[i].ascii;
 	return code >= L'─' && code <= L'╿' ? '+' : '?';
 }
+
+size_t glyph_columns(const char *string, size_t length)
+{
+	size_t columns = 0;
+
+	for (const char *at = string; at < string + length;) {
+		const struct glyph glyph = glyph_read(at);
+
+		columns += (size_t)glyph.columns;
+		at += glyph.bytes;
+	}
+	return columns;
+}
+
+size_t glyph_cut(const char *string, size_t most)
+{
+	size_t length = strnlen(string, most);
+
+	while (length > 0 && (string[length] & 0xc0) == 0x80)
+		length--;
+	return length;
+}

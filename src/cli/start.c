@@ -26,7 +26,7 @@ static bool select_warp(struct app *app, uint32_t sm, const char *name, struct d
 	struct text present = {0};
 
 	app_settle(app);
-	for (uint32_t slot = 0; slot < gpu->schedulers * gpu_slots_per_scheduler(gpu); slot++) {
+	for (uint32_t slot = 0; slot < gpu_warp_slots(gpu); slot++) {
 		struct warp_info warp = sim_warp(app_sim(app), sm, slot);
 
 		if (warp.phase == WARP_ABSENT)

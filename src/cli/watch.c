@@ -2,10 +2,10 @@
 
 #include <stdatomic.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "warpstep/base/arith.h"
+#include "warpstep/base/clock.h"
 
 enum { LINE_WIDTH = 56 };
 
@@ -17,20 +17,12 @@ static void on_interrupt(int signal_number)
 	interrupted = true;
 }
 
-static double seconds_now(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 static bool proceed(void *context, double done)
 {
 	struct watch *watch = context;
 
 	if (watch->on_terminal && pthread_mutex_trylock(&watch->lock) == 0) {
-		const double now = seconds_now();
+		const double now = clock_seconds();
 
 		watch->done = MAX(watch->done, done);
 		if (now >= watch->next_update) {
@@ -47,7 +39,7 @@ static bool proceed(void *context, double done)
 struct monitor watch_begin(struct watch *watch, const char *activity)
 {
 	struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
-	const double now = seconds_now();
+	const double now = clock_seconds();
 
 	*watch = (struct watch){
 		.activity = activity, .on_terminal = isatty(STDERR_FILENO), .started = now, .next_update = now + 0.5};

@@ -1,7 +1,9 @@
 #include "warpstep/load/load.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "warpstep/base/alloc.h"
 #include "warpstep/load/hardware.h"
 #include "warpstep/load/preset.h"
 #include "warpstep/load/reader.h"
@@ -131,6 +133,24 @@ bool load_scenario(const struct source *source, struct overrides overrides, stru
 	reader_close(&reader);
 	if (!fine)
 		scenario_free(scenario);
+	return fine;
+}
+
+bool load_scenario_layered(const struct source *source, const struct overrides *layers, size_t layer_count,
+                           struct scenario *scenario, struct diagnostic *problem)
+{
+	struct override *all = NULL;
+	size_t count = 0;
+
+	for (const struct overrides *layer = layers; layer < layers + layer_count; layer++) {
+		for (size_t i = 0; i < layer->count; i++) {
+			all = alloc_grow(all, count, sizeof *all);
+			all[count++] = layer->items[i];
+		}
+	}
+	const bool fine = load_scenario(source, (struct overrides){all, count}, scenario, problem);
+
+	free(all);
 	return fine;
 }
 

@@ -7,10 +7,10 @@
 uint32_t demand_of(const struct kernel *kernel, enum resource resource)
 {
 	const uint64_t demands[RESOURCE_COUNT] = {
-	        [RESOURCE_WARPS] = dim3_volume(kernel->block),
-	        [RESOURCE_REGISTERS] = kernel->registers,
-	        [RESOURCE_SHARED] = (uint64_t)kernel->shared + kernel->static_shared,
-	        [RESOURCE_BARRIERS] = kernel->barriers,
+		[RESOURCE_WARPS] = dim3_volume(kernel->block),
+		[RESOURCE_REGISTERS] = kernel->registers,
+		[RESOURCE_SHARED] = kernel_shared_bytes(kernel),
+		[RESOURCE_BARRIERS] = kernel->barriers,
 	};
 
 	return (uint32_t)MIN(demands[resource], UINT32_MAX);

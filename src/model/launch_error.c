@@ -1,8 +1,6 @@
 /* Names and strings are cudaGetErrorName's and cudaGetErrorString's; the causes follow driver_types.h. */
 #include "warpstep/model/launch_error.h"
 
-#include <stdio.h>
-
 #include "warpstep/base/arith.h"
 
 #define INVALID_CONFIGURATION false, "cudaErrorInvalidConfiguration", "invalid configuration argument"
@@ -33,19 +31,6 @@ const struct launch_error launch_errors[FAULT_COUNT] = {
 	[FAULT_COOPERATIVE_GRID] = {false, "cudaErrorCooperativeLaunchTooLarge",
                                     "too many blocks in cooperative launch", "cooperative"},
 };
-
-struct label format_dim3(struct dim3 size)
-{
-	struct label label;
-
-	if (size.z != 1)
-		snprintf(label.text, sizeof label.text, "%ux%ux%u", size.x, size.y, size.z);
-	else if (size.y != 1)
-		snprintf(label.text, sizeof label.text, "%ux%u", size.x, size.y);
-	else
-		label = format_count(size.x);
-	return label;
-}
 
 void launch_error_headline(enum launch_fault fault, struct text *out)
 {
@@ -91,7 +76,7 @@ static void register_cause(const struct gpu *gpu, const struct kernel *kernel, s
 static void block_cause(const struct gpu *gpu, const struct kernel *kernel, const struct occupancy *occupancy,
                         struct text *out)
 {
-	const struct label shared = format_plural((uint64_t)kernel->shared + kernel->static_shared, "byte");
+	const struct label shared = format_plural(kernel_shared_bytes(kernel), "byte");
 
 	switch (occupancy->fault) {
 	case FAULT_STATIC_SHARED:

@@ -4,11 +4,11 @@
 #include "warpstep/base/arith.h"
 
 const struct resource_name resource_names[RESOURCE_COUNT] = {
-        [RESOURCE_BLOCKS] = {"blocks", "Block slots", "block slots", "Block Limit SM"},
-        [RESOURCE_WARPS] = {"warps", "Warp slots", "warp slots", "Block Limit Warps"},
-        [RESOURCE_REGISTERS] = {"registers", "Registers", "registers", "Block Limit Registers"},
-        [RESOURCE_SHARED] = {"shared", "Shared memory", "shared memory", "Block Limit Shared Mem"},
-        [RESOURCE_BARRIERS] = {"barriers", "Barriers", "barriers", "Block Limit Barriers"},
+	[RESOURCE_BLOCKS] = {"blocks", "Block slots", "block slots", "block slot", "Block Limit SM"},
+	[RESOURCE_WARPS] = {"warps", "Warp slots", "warp slots", "warp slot", "Block Limit Warps"},
+	[RESOURCE_REGISTERS] = {"registers", "Registers", "registers", "register", "Block Limit Registers"},
+	[RESOURCE_SHARED] = {"shared", "Shared memory", "shared memory", "byte", "Block Limit Shared Mem"},
+	[RESOURCE_BARRIERS] = {"barriers", "Barriers", "barriers", "barrier", "Block Limit Barriers"},
 };
 
 static uint32_t saturate(uint64_t value)
@@ -22,16 +22,11 @@ static uint32_t as_limit(uint64_t blocks)
 	return (uint32_t)MIN(blocks, OCCUPANCY_NO_LIMIT - 1);
 }
 
-static uint64_t shared_asked(const struct kernel *kernel)
-{
-	return (uint64_t)kernel->shared + kernel->static_shared;
-}
-
 static uint64_t shared_taken(const struct gpu *gpu, const struct kernel *kernel)
 {
 	if (gpu->rules == RULES_TEXTBOOK)
-		return shared_asked(kernel);
-	return round_up(shared_asked(kernel) + gpu->shared_reserved, gpu->shared_unit);
+		return kernel_shared_bytes(kernel);
+	return round_up(kernel_shared_bytes(kernel) + gpu->shared_reserved, gpu->shared_unit);
 }
 
 /* Sizes saturate, so that a launch far too large still fails. */
@@ -40,8 +35,8 @@ static struct footprint footprint_of(const struct gpu *gpu, const struct kernel 
 	const uint64_t threads = saturate(dim3_volume(kernel->block));
 	const uint64_t warp_registers = saturate((uint64_t)kernel->registers * WARP_LANES);
 	struct footprint block = {
-	        .warps = (uint32_t)divide_up(threads, WARP_LANES),
-	        .shared = saturate(shared_taken(gpu, kernel)),
+		.warps = (uint32_t)divide_up(threads, WARP_LANES),
+		.shared = saturate(shared_taken(gpu, kernel)),
 	};
 
 	if (gpu->rules == RULES_TEXTBOOK) {
@@ -103,7 +98,7 @@ static uint32_t choose_carveout(const struct gpu *gpu, struct carveout wish, uin
 	if (wish.kind == CARVEOUT_MAXIMUM)
 		return gpu->shared_per_sm;
 	const uint32_t size = smallest_carveout(
-	        gpu, wish.kind == CARVEOUT_PERCENT ? (uint64_t)gpu->shared_per_sm * wish.value / 100 : wish.value);
+		gpu, wish.kind == CARVEOUT_PERCENT ? (uint64_t)gpu->shared_per_sm * wish.value / 100 : wish.value);
 
 	if (size >= block_bytes)
 		return size;
@@ -126,7 +121,7 @@ static uint32_t shared_limit(const struct gpu *gpu, const struct kernel *kernel,
 {
 	const uint64_t taken = shared_taken(gpu, kernel);
 
-	if (shared_asked(kernel) > occupancy_shared_cap(gpu, kernel->shared_opt_in))
+	if (kernel_shared_bytes(kernel) > occupancy_shared_cap(gpu, kernel->shared_opt_in))
 		return 0;
 	return taken ? as_limit(carveout / taken) : OCCUPANCY_NO_LIMIT;
 }
@@ -186,8 +181,8 @@ static enum launch_fault block_fault(const struct gpu *gpu, const struct kernel 
 	if (!dim3_within(kernel->grid, gpu->max_grid))
 		return FAULT_GRID_SHAPE;
 	if (!limits[RESOURCE_SHARED])
-		return !kernel->shared_opt_in && shared_asked(kernel) > occupancy_shared_cap(gpu, false) &&
-		                       shared_asked(kernel) <= occupancy_shared_cap(gpu, true)
+		return !kernel->shared_opt_in && kernel_shared_bytes(kernel) > occupancy_shared_cap(gpu, false) &&
+		                       kernel_shared_bytes(kernel) <= occupancy_shared_cap(gpu, true)
 		               ? FAULT_SHARED_OPT_IN
 		               : FAULT_SHARED;
 	if (!limits[RESOURCE_REGISTERS])
@@ -234,14 +229,15 @@ struct occupancy occupancy_of(const struct gpu *gpu, const struct kernel *kernel
 {
 	const struct footprint block = footprint_of(gpu, kernel);
 	const bool block_allowed = block.warps && dim3_volume(kernel->block) <= gpu->threads_per_block;
-	struct occupancy result = {.footprint = block, .carveout = choose_carveout(gpu, kernel->carveout, block.shared)};
+	struct occupancy result = {.footprint = block,
+	                           .carveout = choose_carveout(gpu, kernel->carveout, block.shared)};
 
 	result.limits[RESOURCE_BLOCKS] = gpu->blocks_per_sm;
 	result.limits[RESOURCE_WARPS] = block_allowed ? gpu->warps_per_sm / block.warps : 0;
 	result.limits[RESOURCE_REGISTERS] = register_limit(gpu, kernel, &block);
 	result.limits[RESOURCE_SHARED] = shared_limit(gpu, kernel, result.carveout);
 	result.limits[RESOURCE_BARRIERS] =
-	        block.barriers ? as_limit(gpu->barriers_per_sm / block.barriers) : OCCUPANCY_NO_LIMIT;
+		block.barriers ? as_limit(gpu->barriers_per_sm / block.barriers) : OCCUPANCY_NO_LIMIT;
 	const uint32_t blocks = occupancy_tightest_limit(&result);
 
 	result.fault = compile_fault(gpu, kernel);

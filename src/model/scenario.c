@@ -18,3 +18,11 @@ void scenario_free(struct scenario *scenario)
 	free(scenario->title);
 	*scenario = (struct scenario){0};
 }
+
+bool scenario_runs_stand_in(const struct scenario *scenario)
+{
+	for (uint32_t i = 0; i < scenario->kernel_count; i++)
+		if (kernel_runs_stand_in(&scenario->kernels[i]))
+			return true;
+	return false;
+}

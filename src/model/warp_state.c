@@ -1,5 +1,7 @@
 #include "warpstep/model/warp_state.h"
 
+#include "warpstep/base/arith.h"
+
 const struct warp_state_name warp_state_names[WARP_STATE_COUNT] = {
 	[WARP_SELECTED] = {"selected", "Selected", "issued", '>', "issuing an instruction"},
 	[WARP_NOT_SELECTED] = {"not_selected", "Not Selected", "ready", 'r', "ready, but another warp was picked"},
@@ -20,3 +22,13 @@ const struct warp_state_name warp_state_names[WARP_STATE_COUNT] = {
 	[WARP_DRAIN] = {"drain", "Drain", "drain", 'd', "finished, but its memory accesses are not"},
 	[WARP_SLEEPING] = {"sleeping", "Sleeping", "asleep", 'z', "asleep"},
 };
+
+enum warp_state warp_state_heaviest(const double weights[WARP_STATE_COUNT], uint64_t among)
+{
+	enum warp_state heaviest = (enum warp_state)lowest_bit(among);
+
+	for_each_bit(state, among)
+		if (weights[state] > weights[heaviest])
+			heaviest = (enum warp_state)state;
+	return heaviest;
+}

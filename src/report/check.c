@@ -4,6 +4,7 @@
 
 #include "warpstep/model/launch_error.h"
 #include "warpstep/report/expect.h"
+#include "warpstep/report/ids.h"
 #include "warpstep/report/prose.h"
 #include "warpstep/report/stage.h"
 #include "warpstep/sim/history.h"

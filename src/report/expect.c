@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -57,11 +56,9 @@ static bool read_constant(struct parser *parser, struct term *term)
 	             {"ns", UNIT_SECONDS, 1e-9},   {"us", UNIT_SECONDS, 1e-6},  {"ms", UNIT_SECONDS, 1e-3},
 	             {"K", UNIT_COUNT, 1024},      {"B", UNIT_BYTES, 1},        {"", UNIT_COUNT, 1}};
 	const size_t length = 1 + strspn(parser->at + 1, "0123456789.,_");
-	struct label digits;
-	size_t unit = 0;
-
-	snprintf(digits.text, sizeof digits.text, "%.*s", (int)length, parser->at);
+	const struct label digits = format_label("%.*s", (int)length, parser->at);
 	const char *point = strchr(digits.text, '.');
+	size_t unit = 0;
 
 	*term = (struct term){.figure.kind = FIGURE_NUMBER, .is_constant = true};
 	if (!value_real((struct value){"a constant", digits.text, parser->whole.place, 0}, &term->figure.number,
@@ -179,7 +176,7 @@ static bool read_right_side(struct parser *parser, const struct term *left, stru
 		return read_sum(parser, right);
 	*right = (struct term){.figure.kind = same_word(parser->at, "none") ? FIGURE_NONE : FIGURE_WORD,
 	                       .is_constant = true};
-	snprintf(right->figure.word.text, sizeof right->figure.word.text, "%s", parser->at);
+	right->figure.word = format_label("%s", parser->at);
 	parser->at += strlen(parser->at);
 	if (!*right->figure.word.text)
 		return refuse(parser, "a word");
@@ -272,9 +269,7 @@ bool expect_test(struct figure_context *context, struct phrase claim, struct fin
 static bool is_about_failure(const char *claim)
 {
 	static const char *const names[] = {"status", "error", "fails_at"};
-	struct label name;
-
-	snprintf(name.text, sizeof name.text, "%.*s", (int)strspn(claim, NAME_CHARACTERS), claim);
+	const struct label name = format_label("%.*s", (int)strspn(claim, NAME_CHARACTERS), claim);
 	const char *dot = strrchr(name.text, '.');
 
 	for (size_t i = 0; i < ARRAY_LENGTH(names); i++)

@@ -1,12 +1,10 @@
 #include "warpstep/report/facts.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "warpstep/base/arith.h"
 #include "warpstep/load/gpu_fields.h"
 #include "warpstep/model/launch_error.h"
 #include "warpstep/report/explain.h"
+#include "warpstep/report/ids.h"
 
 /* A query with no suggestion to make, as in a search that asks on every cycle, has a `distance` of 0. */
 static void offer(struct query *query, const char *name, struct figure figure)
@@ -42,7 +40,7 @@ static void offer_word(struct query *query, const char *name, const char *word)
 	struct figure figure = {.kind = word ? FIGURE_WORD : FIGURE_NONE, .takes_words = true};
 
 	if (word && same_word(query->name.typed, name))
-		snprintf(figure.word.text, sizeof figure.word.text, "%s", word);
+		figure.word = format_label("%s", word);
 	offer(query, name, figure);
 }
 
@@ -79,7 +77,7 @@ void facts_of_gpu(const struct subject_at *subject, struct query *query)
 	offer_queue(query, &all);
 	offer_count(query, "running_kernels", running);
 	for (uint32_t sm = 0; sm < scenario->gpu.sms && !query->answered; sm++)
-		busy += sim_sm(sim, sm).block_slots != 0;
+		busy += sim_resident_slots(sim, sm) != 0;
 	offer_count(query, "busy_sms", busy);
 	offer_count(query, "idle_sms", scenario->gpu.sms - busy);
 }
@@ -105,7 +103,7 @@ void facts_of_launch(const struct subject_at *subject, struct query *query)
 	offer_count(query, "grid", dim3_volume(kernel->grid));
 	offer_count(query, "block", dim3_volume(kernel->block));
 	offer_count(query, "registers", kernel->registers);
-	offer_number(query, "shared", UNIT_BYTES, (double)kernel->shared + kernel->static_shared);
+	offer_number(query, "shared", UNIT_BYTES, (double)kernel_shared_bytes(kernel));
 	offer_number(query, "carveout", UNIT_BYTES, occupancy.carveout);
 	offer_count(query, "warps_per_block", occupancy.footprint.warps);
 	offer_count(query, "registers_per_block", occupancy.footprint.registers);
@@ -124,23 +122,6 @@ void facts_of_limits(const struct subject_at *subject, struct query *query)
 
 void facts_of_kernel(const struct subject_at *subject, struct query *query)
 {
-	static const char *const holds[] = {
-		[HOLD_NONE] = NULL,
-		[HOLD_NOT_LAUNCHED] = "not_launched",
-		[HOLD_STREAM] = "stream",
-		[HOLD_DEFAULT_STREAM] = "default_stream",
-		[HOLD_LAUNCH_LATENCY] = "launch_latency",
-		[HOLD_PROCESS] = "process",
-		[HOLD_DEBUGGER] = "debugger",
-		[HOLD_KERNEL_AHEAD] = "kernel_ahead",
-		[HOLD_PRIORITY] = "priority",
-		[HOLD_KERNEL_LIMIT] = "kernel_limit",
-		[HOLD_RESOURCE] = "resource",
-		[HOLD_ASSIGNED_SM] = "assigned_sm",
-		[HOLD_CLUSTER] = "cluster",
-		[HOLD_COOPERATIVE] = "cooperative",
-		[HOLD_DISPATCH] = "dispatch",
-	};
 	const struct kernel_info info = sim_kernel(subject->shot->sim, subject->selection.kernel);
 	const bool is_short = info.hold == HOLD_RESOURCE || info.hold == HOLD_ASSIGNED_SM;
 
@@ -148,7 +129,7 @@ void facts_of_kernel(const struct subject_at *subject, struct query *query)
 	offer_count(query, "end", info.end);
 	offer_queue(query, &info);
 	offer_count(query, "next_block", info.queued ? info.next_block : SIM_NEVER);
-	offer_word(query, "held_by", holds[info.hold]);
+	offer_word(query, "held_by", hold_id(info.hold));
 	offer_word(query, "short_of", is_short ? resource_names[info.shortage.resource].id : NULL);
 	if (!query->answered)
 		facts_of_launch(subject, query);
@@ -301,11 +282,6 @@ static void offer_block_past(const struct subject_at *subject, uint64_t index, s
 
 void facts_of_block(const struct subject_at *subject, struct query *query)
 {
-	static const char *const phases[] = {[BLOCK_ABSENT] = NULL,
-	                                     [BLOCK_STARTING] = "starting",
-	                                     [BLOCK_RUNNING] = "running",
-	                                     [BLOCK_SAVING] = "saving",
-	                                     [BLOCK_RESTORING] = "restoring"};
 	const struct selection at = subject->selection;
 	const struct block_info block = sim_block(subject->shot->sim, at.sm, at.block_slot);
 	const bool present = subject->present && block.phase != BLOCK_ABSENT;
@@ -314,7 +290,7 @@ void facts_of_block(const struct subject_at *subject, struct query *query)
 	if (query->answered)
 		return;
 	offer_word(query, "letter", (char[]){block_letter(at.block_slot), '\0'});
-	offer_word(query, "phase", phases[block.phase]);
+	offer_word(query, "phase", block_phase_id(block.phase));
 	offer_number(query, "shared", UNIT_BYTES, block.shared.size);
 	offer_count(query, "shared_address", block.shared.start);
 	offer_number(query, "progress_pct", UNIT_PERCENT, block.progress_pct);

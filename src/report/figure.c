@@ -2,7 +2,6 @@
 #include "warpstep/report/figure.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -12,6 +11,7 @@
 #include "warpstep/load/value.h"
 #include "warpstep/report/facts.h"
 #include "warpstep/report/focus.h"
+#include "warpstep/report/ids.h"
 
 enum figure_scope { OF_RUN, OF_KERNEL, OF_SM, OF_SCHEDULER, OF_BLOCK, OF_WARP, OF_OTHER };
 
@@ -59,10 +59,8 @@ static bool accept(struct path *path, const char *word)
 static struct label next_part(const struct path *path)
 {
 	const char *dot = strchr(path->rest, '.');
-	struct label part;
 
-	snprintf(part.text, sizeof part.text, "%.*s", dot ? (int)(dot - path->rest) : 0, path->rest);
-	return part;
+	return format_label("%.*s", dot ? (int)(dot - path->rest) : 0, path->rest);
 }
 
 /* Reads the "3." of "sm.3.blocks", or the "B1." of "warp.B1.state". Without one, the selection is meant. */
@@ -189,16 +187,10 @@ bool figure_can_be(const char *name, const char *word, const char **nearest)
 struct label figure_format(struct figure figure)
 {
 	const bool is_whole = figure.number == round(figure.number);
-	enum metric like = 0;
-	struct label label;
 
 	if (figure.kind != FIGURE_NUMBER)
 		return figure.kind == FIGURE_WORD ? figure.word : (struct label){"none"};
 	if (figure.unit == UNIT_COUNT || figure.unit == UNIT_RATIO)
 		figure.unit = is_whole ? UNIT_COUNT : UNIT_RATIO;
-	while (metric_names[like].unit != figure.unit)
-		like++;
-	snprintf(label.text, sizeof label.text, "%s%.62s", figure.number < 0 ? "-" : "",
-	         metric_format(like, fabs(figure.number)).text);
-	return label;
+	return format_label("%s%s", figure.number < 0 ? "-" : "", unit_format(figure.unit, fabs(figure.number)).text);
 }

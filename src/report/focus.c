@@ -32,7 +32,7 @@ static bool select_block(const struct sim *sim, uint32_t sm, uint32_t slot, stru
 static bool select_by_index(const struct sim *sim, uint32_t index, struct selection *selection)
 {
 	for (uint32_t sm = 0; sm < sim_scenario(sim)->gpu.sms; sm++) {
-		for_each_bit(slot, sim_sm(sim, sm).block_slots) {
+		for_each_bit(slot, sim_resident_slots(sim, sm)) {
 			const struct block_info block = sim_block(sim, sm, (uint32_t)slot);
 
 			if (block.kernel == selection->kernel && block.index == index)

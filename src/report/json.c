@@ -8,7 +8,8 @@ json_t *json_cycle(uint64_t cycle)
 	return cycle == SIM_NEVER ? json_null() : json_integer((json_int_t)cycle);
 }
 
-json_t *json_metric(enum metric metric, double value)
+/* An integer or a real, by the metric's unit. */
+static json_t *json_metric(enum metric metric, double value)
 {
 	const enum metric_unit unit = metric_names[metric].unit;
 

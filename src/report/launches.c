@@ -5,6 +5,7 @@
 
 #include "warpstep/base/alloc.h"
 #include "warpstep/base/arith.h"
+#include "warpstep/report/ids.h"
 #include "warpstep/report/json.h"
 #include "warpstep/report/prose.h"
 #include "warpstep/report/sections.h"

@@ -1,6 +1,5 @@
 #include "warpstep/report/metrics.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "warpstep/base/arith.h"
@@ -104,25 +103,10 @@ struct metrics metrics_of(const struct scenario *scenario, uint32_t kernel, cons
 
 enum warp_state metrics_top_stall(const struct metrics *metrics)
 {
-	enum warp_state top = WARP_SELECTED;
-	double most = 0;
+	const enum warp_state top =
+		warp_state_heaviest(metrics->warp_states, low_bits(WARP_STATE_COUNT) & ~bit(WARP_SELECTED));
 
-	for (enum warp_state state = WARP_SELECTED + 1; state < WARP_STATE_COUNT; state++) {
-		if (metrics->warp_states[state] > most) {
-			top = state;
-			most = metrics->warp_states[state];
-		}
-	}
-	return top;
-}
-
-enum metric metric_find(const char *id)
-{
-	enum metric metric = 0;
-
-	while (metric < METRIC_COUNT && strcmp(metric_names[metric].id, id) != 0)
-		metric++;
-	return metric;
+	return metrics->warp_states[top] > 0 ? top : WARP_SELECTED;
 }
 
 enum measure metric_measure(enum metric metric)
@@ -134,12 +118,11 @@ enum measure metric_measure(enum metric metric)
 	return measure;
 }
 
-struct label metric_format(enum metric metric, double value)
+struct label unit_format(enum metric_unit unit, double value)
 {
 	const uint64_t whole = (uint64_t)CLAMP(value + 0.5, 0, 1e19);
-	struct label label;
 
-	switch (metric_names[metric].unit) {
+	switch (unit) {
 	case UNIT_COUNT:
 		return format_count(whole);
 	case UNIT_BYTES:
@@ -149,25 +132,14 @@ struct label metric_format(enum metric metric, double value)
 	case UNIT_SECONDS:
 		return format_seconds(value);
 	case UNIT_GB_PER_S:
-		snprintf(label.text, sizeof label.text, "%.*f GB/s", value < 99.95, value);
-		return label;
+		return format_label("%.*f GB/s", value < 99.95, value);
 	case UNIT_RATIO:
-		if (whole >= 10000)
-			return format_count(whole);
 		break;
 	}
-	snprintf(label.text, sizeof label.text, "%.2f", value);
-	return label;
+	return whole >= 10000 ? format_count(whole) : format_label("%.2f", value);
 }
 
-const char *status_id(enum sim_status status)
+struct label metric_format(enum metric metric, double value)
 {
-	static const char *const ids[] = {
-		[SIM_RUNNING] = "cycle_limit",
-		[SIM_FINISHED] = "finished",
-		[SIM_DEADLOCK] = "deadlock",
-		[SIM_LAUNCH_ERROR] = "launch_error",
-	};
-
-	return ids[status];
+	return unit_format(metric_names[metric].unit, value);
 }

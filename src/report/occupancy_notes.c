@@ -1,7 +1,5 @@
 #include "warpstep/report/occupancy_notes.h"
 
-#include <stdio.h>
-
 #include "warpstep/base/arith.h"
 #include "warpstep/model/cliff.h"
 #include "warpstep/model/launch_error.h"
@@ -11,12 +9,9 @@
 /* Never rounded, so that the arithmetic can be checked. */
 static struct label exact_bytes(uint64_t bytes)
 {
-	struct label label;
 	const bool whole = bytes > 0 && bytes % 1024 == 0;
 
-	snprintf(label.text, sizeof label.text, "%.30s %s", format_count(whole ? bytes / 1024 : bytes).text,
-	         whole ? "KiB" : "B");
-	return label;
+	return format_label("%s %s", format_count(whole ? bytes / 1024 : bytes).text, whole ? "KiB" : "B");
 }
 
 void occupancy_note_limiters(const struct occupancy *occupancy, struct text *out)
@@ -98,7 +93,7 @@ static void register_arithmetic(const struct gpu *gpu, const struct kernel *kern
 static void shared_arithmetic(const struct gpu *gpu, const struct kernel *kernel, const struct occupancy *occupancy,
                               struct text *out)
 {
-	const uint64_t asked = (uint64_t)kernel->shared + kernel->static_shared;
+	const uint64_t asked = kernel_shared_bytes(kernel);
 	const uint32_t taken = occupancy->footprint.shared, cap = occupancy_shared_cap(gpu, kernel->shared_opt_in);
 	const uint32_t reserved = gpu->rules == RULES_TEXTBOOK ? 0 : gpu->shared_reserved;
 
@@ -151,8 +146,8 @@ static void add_change(struct prose_list *list, enum resource resource, uint32_t
 		               to < from ? "less" : "more", exact_bytes(to).text);
 	else
 		prose_list_add(list, "%s %s %s%s (%s in all)", format_count(distance).text,
-		               to < from ? "fewer" : "more", resource == RESOURCE_REGISTERS ? "register" : "barrier",
-		               distance == 1 ? "" : "s", format_count(to).text);
+		               to < from ? "fewer" : "more", resource_names[resource].unit, distance == 1 ? "" : "s",
+		               format_count(to).text);
 }
 
 /* Every limit that binds must give way, so the changes are needed together. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "warpstep/base/arith.h"
+#include "warpstep/base/glyph.h"
 
 void prose_list_add(struct prose_list *list, const char *format, ...)
 {
@@ -34,15 +35,6 @@ void prose_list_free(struct prose_list *list)
 	*list = (struct prose_list){0};
 }
 
-size_t prose_columns(const char *string, size_t length)
-{
-	size_t columns = 0;
-
-	for (size_t i = 0; i < length; i++)
-		columns += (string[i] & 0xc0) != 0x80;
-	return columns;
-}
-
 static size_t current_column(const struct text *out)
 {
 	const char *string = text_string(out);
@@ -50,7 +42,7 @@ static size_t current_column(const struct text *out)
 
 	while (start > 0 && string[start - 1] != '\n')
 		start--;
-	return prose_columns(string + start, out->length - start);
+	return glyph_columns(string + start, out->length - start);
 }
 
 void prose_tab(struct text *out, size_t column)
@@ -65,7 +57,7 @@ static void wrap_paragraph(struct text *out, size_t indent, const char *word, co
 	for (; word < end; word += strspn(word, " ")) {
 		const size_t length = strcspn(word, " \n"), column = current_column(out);
 
-		if (column > indent && column + 1 + prose_columns(word, length) > PROSE_WIDTH)
+		if (column > indent && column + 1 + glyph_columns(word, length) > PROSE_WIDTH)
 			text_append(out, "\n");
 		prose_tab(out, indent);
 		text_append_bytes(out, word, length);

@@ -1,4 +1,5 @@
 #include "warpstep/report/explain.h"
+#include "warpstep/report/ids.h"
 #include "warpstep/report/json.h"
 #include "warpstep/report/run_report.h"
 
@@ -47,7 +48,7 @@ static json_t *json_summary(const struct run *run)
 	const struct metrics metrics = metrics_of(scenario, 0, run->sim);
 	json_t *summary =
 		json_pack("{ss ss so}", "status", status_id(sim_status(run->sim)), "timing",
-	                  timing_is_illustrative(scenario) ? "illustrative" : "model", "gpu", json_gpu(&scenario->gpu));
+	                  scenario_runs_stand_in(scenario) ? "illustrative" : "model", "gpu", json_gpu(&scenario->gpu));
 
 	json_set_metrics(summary, &metrics, METRIC_FIRST_SIMULATED, METRIC_COUNT);
 	json_object_set_new(summary, "warp_states", json_warp_states(metrics.warp_states));

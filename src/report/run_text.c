@@ -6,14 +6,6 @@
 #include "warpstep/report/run_report.h"
 #include "warpstep/report/sections.h"
 
-bool timing_is_illustrative(const struct scenario *scenario)
-{
-	for (uint32_t i = 0; i < scenario->kernel_count; i++)
-		if (scenario->kernels[i].measured.known && !scenario->kernels[i].program.machine_code)
-			return true;
-	return false;
-}
-
 static void write_outcome(const struct run *run, const struct metrics *metrics, struct text *out)
 {
 	const enum sim_status status = sim_status(run->sim);
@@ -42,7 +34,7 @@ static void write_outcome(const struct run *run, const struct metrics *metrics, 
 		text_append(&lines, "Stopped at cycle %s, the limit; --max-cycles raises it.\n", cycle.text);
 	}
 	text_append(&lines, "Residency is exact; timing is %s.\n",
-	            timing_is_illustrative(scenario)
+	            scenario_runs_stand_in(scenario)
 	                    ? "illustrative: the import has no machine code, so a stand-in program runs"
 	                    : "a model");
 	text_append(out, "\n");
@@ -118,12 +110,13 @@ static void write_schedule(const struct run *run, bool unicode, struct text *out
 }
 
 /* Ends a row of two columns of figures, and adds the profiler's as a third if there is a report. */
-static void write_measured(const struct measured *measured, enum measure measure, enum metric unit, struct text *out)
+static void write_measured(const struct measured *measured, enum measure measure, enum metric_unit unit,
+                           struct text *out)
 {
 	if (measured->known)
 		text_append(out, " %11s",
 		            measure < MEASURE_COUNT && measured_has(measured, measure)
-		                    ? metric_format(unit, measured->values[measure]).text
+		                    ? unit_format(unit, measured->values[measure]).text
 		                    : "-");
 }
 
@@ -144,30 +137,27 @@ static void write_metrics(const struct metrics *metrics, const struct measured *
 		if (metrics->values[shown[i]] == 0)
 			continue;
 		text_append(out, "  %-22s %11s", name->label, metric_format(shown[i], metrics->values[shown[i]]).text);
-		write_measured(measured, metric_measure(shown[i]), shown[i], out);
+		write_measured(measured, metric_measure(shown[i]), name->unit, out);
 		text_append(out, "%s%s\n", *name->nsight ? "  " : "", name->nsight);
 	}
 }
 
 static void write_states(const struct metrics *metrics, const struct measured *measured, bool unicode, struct text *out)
 {
-	const enum metric unit = METRIC_WARP_CYCLES_PER_INSTRUCTION;
-	const double total = metrics->values[unit], least = 0.005;
-	uint64_t written = 0;
+	const enum metric_unit unit = UNIT_RATIO;
+	const double total = metrics->values[METRIC_WARP_CYCLES_PER_INSTRUCTION], least = 0.005;
+	uint64_t left = low_bits(WARP_STATE_COUNT);
 
-	text_append(out, "\n%-24s %11s%s\n", "Warp cycles per issue", metric_format(unit, total).text,
+	text_append(out, "\n%-24s %11s%s\n", "Warp cycles per issue", unit_format(unit, total).text,
 	            measured->known ? "    Measured" : "");
-	while (written != low_bits(WARP_STATE_COUNT)) {
-		enum warp_state top = lowest_bit(~written);
+	while (left) {
+		const enum warp_state top = warp_state_heaviest(metrics->warp_states, left);
 
-		for_each_bit(state, ~written & low_bits(WARP_STATE_COUNT))
-			if (metrics->warp_states[state] > metrics->warp_states[top])
-				top = (enum warp_state)state;
-		written |= bit(top);
+		left &= ~bit(top);
 		if (metrics->warp_states[top] < least && measured->values[measure_of_state(top)] < least)
 			continue;
 		text_append(out, "  %-7s %-18s %7s", warp_state_names[top].word, warp_state_names[top].id,
-		            metric_format(unit, metrics->warp_states[top]).text);
+		            unit_format(unit, metrics->warp_states[top]).text);
 		write_measured(measured, measure_of_state(top), unit, out);
 		text_append(out, "  %3.0f%%", 100 * metrics->warp_states[top] / total);
 		prose_bar(out, metrics->warp_states[top] / total, measured->known ? 24 : 36, unicode);

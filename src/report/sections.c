@@ -61,7 +61,7 @@ void report_limits(const struct gpu *gpu, const struct kernel *kernel, struct te
 		            resource_names[resource].label,
 		            limit == OCCUPANCY_NO_LIMIT ? "-" : format_count(limit).text);
 		if (measured_has(measured, measure))
-			text_append(out, " %8s", metric_format(METRIC_BLOCKS_PER_SM, measured->values[measure]).text);
+			text_append(out, " %8s", unit_format(UNIT_COUNT, measured->values[measure]).text);
 		occupancy_note_arithmetic(gpu, kernel, resource, &lines);
 		prose_flush(out, beside ? 35 : 26, &lines);
 	}

@@ -6,6 +6,7 @@
 #include "warpstep/base/arith.h"
 #include "warpstep/report/expect.h"
 #include "warpstep/report/focus.h"
+#include "warpstep/report/ids.h"
 #include "warpstep/report/prose.h"
 #include "warpstep/report/run.h"
 
@@ -189,16 +190,10 @@ static bool rehearse(struct stage *stage, struct diagnostic *problem)
 static bool load_track(const struct stage_request *request, struct overrides changes, struct overrides attempt,
                        struct track *track, struct diagnostic *problem)
 {
-	const struct overrides parts[] = {request->flags, changes, attempt};
-	struct override *all = alloc_zeroed(request->flags.count + changes.count + attempt.count, sizeof *all);
-	size_t count = 0;
+	const struct overrides layers[] = {request->flags, changes, attempt};
+	const bool fine =
+		load_scenario_layered(request->source, layers, ARRAY_LENGTH(layers), &track->scenario, problem);
 
-	for (size_t part = 0; part < ARRAY_LENGTH(parts); part++)
-		for (size_t i = 0; i < parts[part].count; i++)
-			all[count++] = parts[part].items[i];
-	const bool fine = load_scenario(request->source, (struct overrides){all, count}, &track->scenario, problem);
-
-	free(all);
 	if (fine)
 		track_start(track);
 	return fine;

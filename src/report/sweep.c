@@ -60,17 +60,14 @@ static void keep_threads(const struct scenario *base, struct scenario *scenario)
 
 static bool load_point(const struct sweep *sweep, size_t point, struct scenario *scenario, struct diagnostic *problem)
 {
-	const size_t count = sweep->overrides.count + sweep->axis_count;
-	struct override *items = alloc_zeroed(count, sizeof *items);
+	struct override varied[SWEEP_MAX_AXES];
+	const struct overrides layers[] = {sweep->overrides, {varied, sweep->axis_count}};
 
-	for (size_t i = 0; i < sweep->overrides.count; i++)
-		items[i] = sweep->overrides.items[i];
 	for (size_t axis = 0; axis < sweep->axis_count; axis++)
-		items[sweep->overrides.count + axis] =
+		varied[axis] =
 			(struct override){sweep->axes[axis].key, sweep_value(sweep, point, axis)->setting, "--vary"};
-	const bool loaded = load_scenario(sweep->source, (struct overrides){items, count}, scenario, problem);
+	const bool loaded = load_scenario_layered(sweep->source, layers, ARRAY_LENGTH(layers), scenario, problem);
 
-	free(items);
 	if (loaded && sweep->keep_threads)
 		keep_threads(sweep->base, scenario);
 	return loaded;

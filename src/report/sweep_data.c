@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "warpstep/model/launch_error.h"
+#include "warpstep/report/ids.h"
 #include "warpstep/report/json.h"
 #include "warpstep/report/sweep.h"
 

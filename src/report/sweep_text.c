@@ -1,9 +1,9 @@
 /* A sweep as a plot: a row per point, with bars of occupancy and time side by side. */
 #include <string.h>
 
+#include "warpstep/base/glyph.h"
 #include "warpstep/model/launch_error.h"
 #include "warpstep/report/prose.h"
-#include "warpstep/report/run_report.h"
 #include "warpstep/report/sections.h"
 #include "warpstep/report/sweep.h"
 
@@ -24,7 +24,7 @@ static double figure(const struct sweep_point *point, enum metric metric)
 
 static size_t columns(const char *string)
 {
-	return prose_columns(string, strlen(string));
+	return glyph_columns(string, strlen(string));
 }
 
 /* Without "hardware." or a kernel's name. */
@@ -120,7 +120,7 @@ static void write_conclusion(const struct plot *plot, struct text *out)
 		text_append(&lines, ". More occupancy than that hardly helps here.\n");
 	}
 	text_append(&lines, "Occupancy is exact; time is %s.\n",
-	            timing_is_illustrative(sweep->base) ? "illustrative" : "a model");
+	            scenario_runs_stand_in(sweep->base) ? "illustrative" : "a model");
 	text_append(out, "\n");
 	prose_flush(out, 0, &lines);
 }

@@ -21,10 +21,8 @@ static void note_block(void *context, const struct block_span *span)
 
 static void stop(struct track *track)
 {
-	if (track->latest.sim)
-		sim_free(track->latest.sim);
-	if (track->moment.sim)
-		sim_free(track->moment.sim);
+	sim_free(track->latest.sim);
+	sim_free(track->moment.sim);
 	free(track->spans);
 	*track = (struct track){.scenario = track->scenario};
 }

@@ -1,27 +1,27 @@
 #include "warpstep/report/waits.h"
 
 #include "warpstep/base/arith.h"
+#include "warpstep/report/ids.h"
 
 enum named { NAMES_NOTHING, NAMES_KERNEL, NAMES_RESOURCE };
 
 /* The holds without an entry are the ordinary cost of a launch. */
 static const struct {
-	const char *id;
 	const char *before;
 	enum named named;
 	const char *after;
 } wordings[HOLD_DISPATCH + 1] = {
-	[HOLD_STREAM] = {"stream", "", NAMES_KERNEL, " (ahead in the same stream)"},
-	[HOLD_DEFAULT_STREAM] = {"default_stream", "", NAMES_KERNEL, " (the default stream overlaps with nothing)"},
-	[HOLD_PROCESS] = {"process", "another process's time slice", NAMES_NOTHING, ""},
-	[HOLD_DEBUGGER] = {"debugger", "the debugger", NAMES_NOTHING, ""},
-	[HOLD_KERNEL_AHEAD] = {"kernel_ahead", "", NAMES_KERNEL, " (ahead in the queue, with blocks to place)"},
-	[HOLD_PRIORITY] = {"priority", "", NAMES_KERNEL, " (more urgent)"},
-	[HOLD_KERNEL_LIMIT] = {"kernel_limit", "the limit on concurrent kernels", NAMES_NOTHING, ""},
-	[HOLD_RESOURCE] = {"resource", "free ", NAMES_RESOURCE, ""},
-	[HOLD_ASSIGNED_SM] = {"assigned_sm", "free ", NAMES_RESOURCE, " on the SM they were dealt to"},
-	[HOLD_CLUSTER] = {"cluster", "room for a whole cluster in one GPC", NAMES_NOTHING, ""},
-	[HOLD_COOPERATIVE] = {"cooperative", "room for the whole cooperative grid", NAMES_NOTHING, ""},
+	[HOLD_STREAM] = {"", NAMES_KERNEL, " (ahead in the same stream)"},
+	[HOLD_DEFAULT_STREAM] = {"", NAMES_KERNEL, " (the default stream overlaps with nothing)"},
+	[HOLD_PROCESS] = {"another process's time slice", NAMES_NOTHING, ""},
+	[HOLD_DEBUGGER] = {"the debugger", NAMES_NOTHING, ""},
+	[HOLD_KERNEL_AHEAD] = {"", NAMES_KERNEL, " (ahead in the queue, with blocks to place)"},
+	[HOLD_PRIORITY] = {"", NAMES_KERNEL, " (more urgent)"},
+	[HOLD_KERNEL_LIMIT] = {"the limit on concurrent kernels", NAMES_NOTHING, ""},
+	[HOLD_RESOURCE] = {"free ", NAMES_RESOURCE, ""},
+	[HOLD_ASSIGNED_SM] = {"free ", NAMES_RESOURCE, " on the SM they were dealt to"},
+	[HOLD_CLUSTER] = {"room for a whole cluster in one GPC", NAMES_NOTHING, ""},
+	[HOLD_COOPERATIVE] = {"room for the whole cooperative grid", NAMES_NOTHING, ""},
 };
 
 static void note(struct waits *waits, const struct kernel_info *info)
@@ -47,7 +47,7 @@ uint64_t waits_sample(struct waits *waits, const struct sim *sim)
 		const struct kernel_info info = sim_kernel(sim, kernel);
 		const uint64_t at = scenario->kernels[kernel].at;
 
-		if (wordings[info.hold].id)
+		if (wordings[info.hold].before)
 			note(&waits[kernel], &info);
 		if (at > now)
 			next_launch = MIN(next_launch, at);
@@ -60,7 +60,7 @@ uint64_t waits_sample(struct waits *waits, const struct sim *sim)
 
 const char *wait_reason_id(struct wait_reason reason)
 {
-	return reason.hold == HOLD_RESOURCE ? resource_names[reason.resource].id : wordings[reason.hold].id;
+	return reason.hold == HOLD_RESOURCE ? resource_names[reason.resource].id : hold_id(reason.hold);
 }
 
 void wait_reason_describe(const struct scenario *scenario, struct wait_reason reason, struct text *out)

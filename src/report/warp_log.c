@@ -38,7 +38,7 @@ uint64_t warp_log_sample(struct warp_log *log, const struct sim *sim, uint32_t s
 	if (log->full)
 		return SIM_NEVER;
 	log->until = sim_cycle(sim);
-	for (uint32_t slot = 0; slot < gpu->schedulers * gpu_slots_per_scheduler(gpu); slot++) {
+	for (uint32_t slot = 0; slot < gpu_warp_slots(gpu); slot++) {
 		const struct warp_info warp = sim_warp(sim, sm, slot);
 
 		sample_slot(log, slot, &warp);

@@ -3,6 +3,7 @@
 #include <time.h>
 
 #include "warpstep/base/arith.h"
+#include "warpstep/base/clock.h"
 
 enum {
 	/* A journey that ends within this is never seen half done, and the next key does not stop it. */
@@ -14,10 +15,7 @@ enum {
 
 static uint64_t now_ms(void)
 {
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return (uint64_t)time.tv_sec * 1000 + (uint64_t)time.tv_nsec / 1000000;
+	return (uint64_t)(1000 * clock_seconds());
 }
 
 static void work_while(struct app *app, bool (*condition)(const struct app *app), uint64_t milliseconds)

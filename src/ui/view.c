@@ -32,7 +32,7 @@ static uint32_t warp_slot_of(const struct sim *sim, struct selection selection)
 {
 	if (selection.kind == SELECT_WARP)
 		return selection.warp_slot;
-	for (uint32_t slot = 0; slot < warp_slot_count(&sim_scenario(sim)->gpu); slot++) {
+	for (uint32_t slot = 0; slot < gpu_warp_slots(&sim_scenario(sim)->gpu); slot++) {
 		struct warp_info warp = sim_warp(sim, selection.sm, slot);
 
 		if (warp.phase != WARP_ABSENT &&
@@ -119,7 +119,7 @@ struct selection view_clamp_selection(const struct scenario *scenario, struct se
 	selection.sm = MIN(selection.sm, gpu->sms - 1);
 	selection.scheduler = MIN(selection.scheduler, gpu->schedulers - 1);
 	selection.block_slot = MIN(selection.block_slot, gpu->blocks_per_sm - 1);
-	selection.warp_slot = MIN(selection.warp_slot, warp_slot_count(gpu) - 1);
+	selection.warp_slot = MIN(selection.warp_slot, gpu_warp_slots(gpu) - 1);
 	selection.kernel = MIN(selection.kernel, scenario->kernel_count - 1);
 	return selection;
 }

@@ -20,6 +20,13 @@ TEST(numbers_read_as_people_write_them)
 	assert_string_equal(format_plural(1024, "warp").text, "1,024 warps");
 }
 
+TEST(a_long_label_is_cut_between_characters)
+{
+	assert_int_equal(strlen(format_label("%61s%s", "", "éé").text), 63);
+	assert_int_equal(strlen(format_label("%62s%s", "", "éé").text), 62);
+	assert_int_equal(strlen(format_label("%61s%s", "", "行列").text), 61);
+}
+
 TEST(the_closest_word_is_suggested_and_a_distant_one_is_not)
 {
 	struct suggestion near = {.typed = "Regsiters"}, far = {.typed = "banana"};
@@ -63,6 +70,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(numbers_read_as_people_write_them),
+		cmocka_unit_test(a_long_label_is_cut_between_characters),
 		cmocka_unit_test(the_closest_word_is_suggested_and_a_distant_one_is_not),
 		cmocka_unit_test(a_diagnostic_names_its_place_and_carries_no_control_characters),
 		cmocka_unit_test(a_file_is_replaced_whole_and_read_within_a_limit),

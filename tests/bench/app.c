@@ -27,13 +27,13 @@ static double milliseconds_for(struct app *app, const char *keys)
 {
 	struct diagnostic problem;
 	struct text frame = {0};
-	double start = wall_seconds();
+	double start = clock_seconds();
 
 	if (!script_play(app, keys, "bench", &problem))
 		give_up(problem.text);
 	canvas_write_ansi(app_draw(app), app_theme(app), COLOURS_256, &frame);
 	text_free(&frame);
-	return 1e3 * (wall_seconds() - start);
+	return 1e3 * (clock_seconds() - start);
 }
 
 void bench_keys(void)

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 
+#include "warpstep/base/clock.h"
 #include "warpstep/base/text.h"
 
 /* Keeps nearly every scheduler of an H100 issuing for more than 500,000 cycles. */
@@ -17,7 +18,6 @@ void bench_keys(void);
 void bench_seek(void);
 void bench_what_if(void);
 
-double wall_seconds(void);
 /* Sorts the samples. `share` is from 0 to 1. */
 double percentile(double *samples, size_t count, double share);
 void print_row(const char *what, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -109,7 +109,7 @@ static double seconds_to_first_frame(char *const *arguments)
 
 	if (terminal < 0 || grantpt(terminal) != 0 || unlockpt(terminal) != 0)
 		give_up("no pseudo-terminal");
-	double start = wall_seconds();
+	double start = clock_seconds();
 	pid_t child = fork();
 
 	if (child < 0)
@@ -123,7 +123,7 @@ static double seconds_to_first_frame(char *const *arguments)
 			give_up("the visualizer drew no frame");
 		text_append_bytes(&screen, chunk, (size_t)length);
 	}
-	double seconds = wall_seconds() - start;
+	double seconds = clock_seconds() - start;
 
 	kill(child, SIGKILL);
 	waitpid(child, NULL, 0);

@@ -63,9 +63,9 @@ TEST(a_failed_launch_has_only_zeros)
 
 	for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
 		assert_true(metrics.values[metric] == 0);
-		assert_int_equal(metric_find(metric_names[metric].id), metric);
+		for (enum metric earlier = 0; earlier < metric; earlier++)
+			assert_string_not_equal(metric_names[earlier].id, metric_names[metric].id);
 	}
-	assert_int_equal(metric_find("speed"), METRIC_COUNT);
 }
 
 TEST(recording_changes_nothing_and_the_warp_log_adds_up)

@@ -4,10 +4,14 @@
 
 #include <stdint.h>
 
+#include "warpstep/base/text.h"
+
 struct label {
 	char text[64];
 };
 
+/* As printf. What does not fit is cut between characters. */
+struct label format_label(const char *format, ...) PRINTF_LIKE(1, 2);
 /* 1,412 */
 struct label format_count(uint64_t count);
 /* 520 B, 28 KiB, 3.2 KiB, 1.5 MiB */

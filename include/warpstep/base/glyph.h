@@ -17,4 +17,9 @@ struct glyph glyph_read(const char *string);
 void glyph_write(uint32_t code, struct text *out);
 char glyph_ascii(uint32_t code);
 
+/* Columns that the first `length` bytes take. */
+size_t glyph_columns(const char *string, size_t length);
+/* The length of the longest start of `string` that has at most `most` bytes and ends between characters. */
+size_t glyph_cut(const char *string, size_t most);
+
 #endif

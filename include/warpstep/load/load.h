@@ -44,6 +44,9 @@ void source_free(struct source *source);
 bool load_scenario(const struct source *source, struct overrides overrides, struct scenario *scenario,
                    struct diagnostic *problem);
 
+/* The same with several lists of overrides, in order. */
+bool load_scenario_layered(const struct source *source, const struct overrides *layers, size_t layer_count,
+                           struct scenario *scenario, struct diagnostic *problem);
 /* Appends YAML that loads, without overrides, to the same scenario. Steps and expectations are left out. */
 bool load_write_scenario(const struct source *source, struct overrides overrides, struct text *yaml,
                          struct diagnostic *problem);

@@ -154,4 +154,12 @@ static inline uint32_t gpu_slots_per_scheduler(const struct gpu *gpu)
 	return (gpu->warps_per_sm + gpu->schedulers - 1) / gpu->schedulers;
 }
 
+/* Warp slots are numbered below this. Slot s belongs to scheduler s % schedulers. */
+static inline uint32_t gpu_warp_slots(const struct gpu *gpu)
+{
+	const uint32_t slots = gpu->schedulers * gpu_slots_per_scheduler(gpu);
+
+	return slots < GPU_MAX_WARPS_PER_SM ? slots : GPU_MAX_WARPS_PER_SM;
+}
+
 #endif

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "warpstep/base/format.h"
 #include "warpstep/model/gpu.h"
 #include "warpstep/model/measured.h"
 #include "warpstep/model/program.h"
@@ -43,6 +44,21 @@ static inline uint64_t dim3_volume(struct dim3 size)
 	uint64_t volume = 0;
 
 	return __builtin_mul_overflow((uint64_t)size.x * size.y, (uint64_t)size.z, &volume) ? UINT64_MAX : volume;
+}
+
+/* 1,024 or 16x16 */
+struct label format_dim3(struct dim3 size);
+
+/* Static plus dynamic, as asked for. */
+static inline uint64_t kernel_shared_bytes(const struct kernel *kernel)
+{
+	return (uint64_t)kernel->shared + kernel->static_shared;
+}
+
+/* Whether the residency came from a profile but the program did not, so that its timing means little. */
+static inline bool kernel_runs_stand_in(const struct kernel *kernel)
+{
+	return kernel->measured.known && !kernel->program.machine_code;
 }
 
 #endif

@@ -27,7 +27,4 @@ void launch_error_remedy(const struct gpu *gpu, const struct kernel *kernel, str
 /* A shallow copy that launches, with every fault mended. False when no change to the launch's figures would do. */
 bool nearest_launch(const struct gpu *gpu, const struct kernel *kernel, struct kernel *nearest);
 
-/* 1,024 or 16x16 */
-struct label format_dim3(struct dim3 size);
-
 #endif

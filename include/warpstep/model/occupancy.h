@@ -21,6 +21,7 @@ struct resource_name {
 	const char *id;     /* the JSON key: "shared" */
 	const char *label;  /* a heading: "Shared memory" */
 	const char *noun;   /* in a sentence: "shared memory" */
+	const char *unit;   /* one of it: "byte" */
 	const char *nsight; /* "Block Limit Shared Mem" */
 };
 

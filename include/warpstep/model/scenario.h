@@ -29,6 +29,8 @@ struct scenario {
 	uint32_t debugger_stop_count;
 };
 
+/* Whether any of its kernels does. */
+bool scenario_runs_stand_in(const struct scenario *scenario);
 void scenario_free(struct scenario *scenario);
 
 #endif

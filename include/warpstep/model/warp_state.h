@@ -2,6 +2,8 @@
 #ifndef WARPSTEP_MODEL_WARP_STATE_H
 #define WARPSTEP_MODEL_WARP_STATE_H
 
+#include <stdint.h>
+
 enum warp_state {
 	WARP_SELECTED,
 	WARP_NOT_SELECTED,
@@ -29,5 +31,8 @@ struct warp_state_name {
 };
 
 extern const struct warp_state_name warp_state_names[WARP_STATE_COUNT];
+
+/* Of the states in the mask `among`, which is not 0, the first with the greatest weight. */
+enum warp_state warp_state_heaviest(const double weights[WARP_STATE_COUNT], uint64_t among);
 
 #endif

@@ -10,8 +10,7 @@
 
 /* null for SIM_NEVER. */
 json_t *json_cycle(uint64_t cycle);
-/* An integer or a real, by the metric's unit. */
-json_t *json_metric(enum metric metric, double value);
+
 /* Sets the metrics from `first` up to but without `end`, by their ids. */
 void json_set_metrics(json_t *object, const struct metrics *metrics, enum metric first, enum metric end);
 json_t *json_warp_states(const double values[WARP_STATE_COUNT]);

@@ -62,14 +62,10 @@ struct metrics metrics_of(const struct scenario *scenario, uint32_t kernel, cons
 /* The state other than `selected` in which warps spent most cycles; WARP_SELECTED if there is none. */
 enum warp_state metrics_top_stall(const struct metrics *metrics);
 
-/* METRIC_COUNT for an unknown id. */
-enum metric metric_find(const char *id);
 /* The same figure in a profiler's report, or MEASURE_COUNT. */
 enum measure metric_measure(enum metric metric);
-/* With its unit: 1,412 or 66.7% or 12.3 us. */
+/* 1,412 or 66.7% or 12.3 us */
+struct label unit_format(enum metric_unit unit, double value);
 struct label metric_format(enum metric metric, double value);
-
-/* "finished", "deadlock", "launch_error", or "cycle_limit" for a run that was stopped. */
-const char *status_id(enum sim_status status);
 
 #endif

@@ -20,8 +20,6 @@ void prose_list_add(struct prose_list *list, const char *format, ...) PRINTF_LIK
 void prose_list_end(struct prose_list *list, const char *conjunction, struct text *out);
 void prose_list_free(struct prose_list *list);
 
-/* Characters in the first `length` bytes of UTF-8. */
-size_t prose_columns(const char *string, size_t length);
 /* Pads the last line with spaces up to `column`; one already there gets a single space. */
 void prose_tab(struct text *out, size_t column);
 /* Appends each line of `lines` as a paragraph, from where the last line of `out` stands and hanging at `indent`. */

@@ -15,7 +15,4 @@ void run_report_json(const struct run *run, bool blocks, struct text *out);
 /* Chrome's trace event format, which Perfetto opens. The run must have kept blocks and warps. */
 void run_report_trace(const struct run *run, struct text *out);
 
-/* Whether the residency came from a profile but the program did not, so that its timing means little. */
-bool timing_is_illustrative(const struct scenario *scenario);
-
 #endif

@@ -47,6 +47,7 @@ struct sim *sim_create_seeded(const struct scenario *scenario, uint64_t seed, st
 struct sim *sim_clone(const struct sim *sim);
 /* Both descend from one sim_create. */
 void sim_copy(struct sim *to, const struct sim *from);
+/* `sim` may be NULL. */
 void sim_free(struct sim *sim);
 size_t sim_size(const struct sim *sim);
 

@@ -165,19 +165,19 @@ static void draw_stalls(struct pane row, const struct sides *sides)
 {
 	const double *before = sides->metrics[BEFORE].warp_states, *after = sides->metrics[AFTER].warp_states;
 	uint64_t left = low_bits(WARP_STATE_COUNT) & ~bit(WARP_SELECTED);
+	double changes[WARP_STATE_COUNT];
 
 	if (row.width > 60)
 		pane_text_right(pane_take_right(&row, 14), 14, 0, ROLE_DIM, "cycles/instr.");
+	for (int state = 0; state < WARP_STATE_COUNT; state++)
+		changes[state] = fabs(after[state] - before[state]);
 	while (left) {
-		uint32_t most = lowest_bit(left);
+		enum warp_state most = warp_state_heaviest(changes, left);
 
-		for_each_bit(state, left)
-			if (fabs(after[state] - before[state]) > fabs(after[most] - before[most]))
-				most = (uint32_t)state;
 		left &= ~bit(most);
 		if (fmax(before[most], after[most]) >= 0.05)
-			draw_pair(&row, warp_state_names[most].word, metric_format(METRIC_ACTIVE_WARPS, before[most]),
-			          metric_format(METRIC_ACTIVE_WARPS, after[most]));
+			draw_pair(&row, warp_state_names[most].word, unit_format(UNIT_RATIO, before[most]),
+			          unit_format(UNIT_RATIO, after[most]));
 	}
 }
 

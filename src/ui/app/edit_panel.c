@@ -1,6 +1,5 @@
 #include "warpstep/ui/app/edit_panel.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "warpstep/base/arith.h"
@@ -24,13 +23,10 @@ static uint32_t chosen_kernel(const struct app *app)
 static struct label key_of(const struct app *app, enum parameter parameter)
 {
 	const struct parameter_name *name = &parameter_names[parameter];
-	struct label key;
 
 	if (name->of_kernel && app->take->scenario.kernel_count > 1)
-		snprintf(key.text, sizeof key.text, "kernels.%u.%s", chosen_kernel(app), name->key);
-	else
-		snprintf(key.text, sizeof key.text, "%s", name->key);
-	return key;
+		return format_label("kernels.%u.%s", chosen_kernel(app), name->key);
+	return format_label("%s", name->key);
 }
 
 /* A challenge names what may be changed. The rest still can be, but is drawn faint and will not count. */

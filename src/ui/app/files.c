@@ -1,6 +1,5 @@
 #include "warpstep/ui/app/files.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -106,8 +105,7 @@ void files_ask_export(struct app *app)
 	                             .hint = "A file name: .svg for a picture, .txt for text, .ansi for coloured text.",
 	                             .accept = export_frame};
 
-	snprintf(prompt.suggestion.text, sizeof prompt.suggestion.text, "%s-%llu.svg", view_names[app->view],
-	         (unsigned long long)travel_now(app));
+	prompt.suggestion = format_label("%s-%llu.svg", view_names[app->view], (unsigned long long)travel_now(app));
 	prompt_open(app, prompt);
 }
 

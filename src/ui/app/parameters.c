@@ -1,6 +1,5 @@
 #include "warpstep/ui/app/parameters.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "warpstep/base/arith.h"
@@ -62,21 +61,15 @@ static uint64_t climb(struct ladder ladder, uint64_t value, int direction)
 
 static struct label spell_number(uint64_t number)
 {
-	struct label label;
-
-	snprintf(label.text, sizeof label.text, "%llu", (unsigned long long)number);
-	return label;
+	return format_label("%llu", (unsigned long long)number);
 }
 
 /* Exactly, which format_bytes does not promise. */
 static struct label spell_bytes(uint64_t bytes)
 {
 	bool in_kib = bytes > 0 && bytes % 1024 == 0;
-	struct label label;
 
-	snprintf(label.text, sizeof label.text, "%llu %s", (unsigned long long)(in_kib ? bytes / 1024 : bytes),
-	         in_kib ? "KiB" : "B");
-	return label;
+	return format_label("%llu %s", (unsigned long long)(in_kib ? bytes / 1024 : bytes), in_kib ? "KiB" : "B");
 }
 
 /* A shape keeps all but its last dimension. */
@@ -125,24 +118,15 @@ static size_t present_preset(const struct preset_list *list, const struct take *
 	return best;
 }
 
-static struct label spell_word(const char *word, size_t length)
-{
-	struct label label;
-
-	snprintf(label.text, sizeof label.text, "%.*s", (int)length, word);
-	return label;
-}
-
 static struct label step_gpu(const struct take *take, int direction, struct preset_list *presets)
 {
 	if (direction == 0)
-		return spell_word(take->scenario.gpu.name, strlen(take->scenario.gpu.name));
+		return format_label("%s", take->scenario.gpu.name);
 	if (presets->count == 0)
 		*presets = preset_list();
 	size_t next = present_preset(presets, take) + (direction > 0 ? 1 : presets->count - 1);
-	const char *id = presets->items[next % presets->count].id;
 
-	return spell_word(id, strlen(id));
+	return format_label("%s", presets->items[next % presets->count].id);
 }
 
 static struct label step_hardware(enum parameter parameter, const struct gpu *gpu, int direction)
@@ -160,7 +144,7 @@ static struct label step_hardware(enum parameter parameter, const struct gpu *gp
 	while (field->choices[count]);
 	const char *spellings = field->choices[(uint32_t)((int)(value + count) + direction) % count];
 
-	return spell_word(spellings, strcspn(spellings, "|"));
+	return format_label("%.*s", (int)strcspn(spellings, "|"), spellings);
 }
 
 struct label parameter_step(enum parameter parameter, const struct take *take, uint32_t kernel_index, int direction,

@@ -26,10 +26,9 @@ void typing_add(struct app *app, uint32_t character)
 void typing_erase(struct app *app)
 {
 	struct text *typed = &app->typed;
-	bool within_character = true;
 
-	while (typed->length > 0 && within_character) {
-		within_character = ((unsigned char)typed->bytes[--typed->length] & 0xc0) == 0x80;
+	if (typed->length > 0) {
+		typed->length = glyph_cut(typed->bytes, typed->length - 1);
 		typed->bytes[typed->length] = '\0';
 	}
 	tell_layer(app);

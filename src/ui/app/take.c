@@ -36,8 +36,7 @@ void take_free(struct take *take)
 {
 	if (!take)
 		return;
-	if (take->scout)
-		sim_free(take->scout);
+	sim_free(take->scout);
 	history_free(take->history);
 	scenario_free(&take->scenario);
 	edits_free(&take->edits);
@@ -88,7 +87,7 @@ double work_done(const struct sim *sim)
 	/* Resident blocks count in part, unless they are too few among all to show. */
 	if (blocks < 200.0 * scenario->gpu.sms * scenario->gpu.blocks_per_sm)
 		for (uint32_t sm = 0; sm < scenario->gpu.sms; sm++)
-			for_each_bit(slot, sim_sm(sim, sm).block_slots)
+			for_each_bit(slot, sim_resident_slots(sim, sm))
 				done += sim_block(sim, sm, (uint32_t)slot).progress_pct / 100.0;
 	return blocks > 0 ? done / blocks : 0;
 }

@@ -1,6 +1,5 @@
 #include "warpstep/ui/app/why.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "warpstep/base/arith.h"
@@ -14,21 +13,18 @@ enum { USUAL_ROWS = 6 };
 struct label subject_name(const struct sim *sim, struct selection subject)
 {
 	struct warp_info warp = sim_warp(sim, subject.sm, subject.warp_slot);
-	struct label name;
 
 	if (subject.kind == SELECT_SM)
-		snprintf(name.text, sizeof name.text, "SM %u", subject.sm);
-	else if (subject.kind == SELECT_SCHEDULER)
-		snprintf(name.text, sizeof name.text, "scheduler %u", subject.scheduler);
-	else if (subject.kind == SELECT_BLOCK)
-		snprintf(name.text, sizeof name.text, "block %c", block_letter(subject.block_slot));
-	else if (subject.kind == SELECT_QUEUE)
-		snprintf(name.text, sizeof name.text, "the queue");
-	else if (warp.phase == WARP_ABSENT)
-		snprintf(name.text, sizeof name.text, "warp slot %u", subject.warp_slot);
-	else
-		snprintf(name.text, sizeof name.text, "warp %.8s", warp_name(warp.block_slot, warp.index).text);
-	return name;
+		return format_label("SM %u", subject.sm);
+	if (subject.kind == SELECT_SCHEDULER)
+		return format_label("scheduler %u", subject.scheduler);
+	if (subject.kind == SELECT_BLOCK)
+		return format_label("block %c", block_letter(subject.block_slot));
+	if (subject.kind == SELECT_QUEUE)
+		return format_label("the queue");
+	if (warp.phase == WARP_ABSENT)
+		return format_label("warp slot %u", subject.warp_slot);
+	return format_label("warp %s", warp_name(warp.block_slot, warp.index).text);
 }
 
 struct jump why_explain(const struct app *app, struct text *out)

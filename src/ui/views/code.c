@@ -57,20 +57,16 @@ void code_view_draw(const struct view_context *context, struct pane pane)
 {
 	struct scene scene = scene_of(VIEW_CODE, context);
 	struct legend legend = {0};
-	struct text story = {0};
 
 	if (draw_launch_error(&scene, pane))
 		return;
 
 	int lines = (int)scene.scenario->kernels[scene.selection.kernel].program.length + 1;
 
-	if (pane.height >= 36 && !context->quiet) {
+	if (pane.height >= 36 && !context->quiet)
 		draw_explanation(&scene, pane_take_bottom(&pane, CLAMP(pane.height - lines - 7, 8, 14)));
-	} else if (pane.height >= 18 && !context->quiet) {
-		explain(scene.sim, scene.selection, DETAIL_BRIEF, &story);
-		draw_sentences(pane_inset(pane_take_bottom(&pane, 2), 1, 0), ROLE_TITLE, text_string(&story));
-		text_free(&story);
-	}
+	else
+		draw_brief_explanation(&scene, &pane);
 
 	legend_add_warps(&legend, warp_looks_on(&scene, scene.selection.sm));
 	legend_add_if_room(&legend, L'◆', ROLE_TITLE, "awaited");

@@ -1,5 +1,4 @@
 /* A kernel's program: where the selected SM's warps stand in it, and what each line costs on the whole GPU. */
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -59,7 +58,7 @@ static void plan_columns(struct code_listing *listing, int width)
 		code = MAX(code, (int)(2 * program->code[pc].depth + strlen(program->code[pc].text)));
 		comment = MAX(comment, (int)strlen(program->code[pc].comment));
 	}
-	listing->number = snprintf(NULL, 0, "%u", program->length) + 2;
+	listing->number = digits_of(program->length) + 2;
 	listing->time = width >= 120 ? 34 : width >= 70 ? 20 : width >= 36 ? 5 : 0;
 	listing->issued = width >= 110 ? 9 : 0;
 	if (comment && width >= 70 && width < 110 && listing->number + code + comment + 4 + 15 + listing->time > width)
@@ -91,7 +90,7 @@ static uint32_t next_warp(const struct code_listing *listing, uint64_t slots, en
 static void draw_warps_at(const struct code_listing *listing, struct pane cell, uint32_t pc)
 {
 	const struct scene *scene = listing->scene;
-	uint32_t slots = warp_slot_count(scene->gpu), first = scene->selection.warp_slot;
+	uint32_t slots = gpu_warp_slots(scene->gpu), first = scene->selection.warp_slot;
 	enum warp_state state = WARP_STATE_COUNT;
 	uint64_t here = 0;
 	int x = 0;
@@ -297,7 +296,7 @@ void listing_draw(const struct scene *scene, struct pane pane)
 		listing.all_cycles += cycles_of(&listing.lines[pc]);
 		listing.worst_cycles = MAX(listing.worst_cycles, cycles_of(&listing.lines[pc]));
 	}
-	for (uint32_t slot = 0; slot < warp_slot_count(scene->gpu); slot++)
+	for (uint32_t slot = 0; slot < gpu_warp_slots(scene->gpu); slot++)
 		listing.warps[slot] = sim_warp(scene->sim, scene->selection.sm, slot);
 	draw_table(&listing, pane);
 	free(listing.lines);

@@ -34,7 +34,7 @@ static void add_stop(struct tour *tour, enum selection_kind kind, uint32_t slot)
 
 static void add_blocks(struct tour *tour, const struct scene *scene)
 {
-	for_each_bit(slot, sim_sm(scene->sim, scene->selection.sm).block_slots)
+	for_each_bit(slot, sim_resident_slots(scene->sim, scene->selection.sm))
 		add_stop(tour, SELECT_BLOCK, (uint32_t)slot);
 }
 
@@ -43,7 +43,7 @@ static void add_warps(struct tour *tour, const struct scene *scene, uint32_t fir
 {
 	uint32_t sm = scene->selection.sm;
 
-	for (uint32_t slot = first; slot < warp_slot_count(scene->gpu); slot += stride)
+	for (uint32_t slot = first; slot < gpu_warp_slots(scene->gpu); slot += stride)
 		if (sim_warp(scene->sim, sm, slot).phase != WARP_ABSENT ||
 		    scene_is_selected(scene, SELECT_WARP, sm, slot))
 			add_stop(tour, SELECT_WARP, slot);

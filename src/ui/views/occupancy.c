@@ -151,7 +151,7 @@ static void draw_launch(const struct sheet *sheet, struct pane row)
 	            format_dim3(kernel->block).text);
 	if (row.width >= 60)
 		text_append(&title, ", %s, %s shared", format_plural(kernel->registers, "register").text,
-		            format_bytes((uint64_t)kernel->shared + kernel->static_shared).text);
+		            format_bytes(kernel_shared_bytes(kernel)).text);
 	widget_rule(row, 0, text_string(&title));
 	text_free(&title);
 }

@@ -1,6 +1,7 @@
 /* Layout arithmetic, and the prose that several views show. */
 #include "warpstep/ui/views/parts.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,6 +23,11 @@ int rows_for(int count, int columns)
 	return (count + MAX(columns, 1) - 1) / MAX(columns, 1);
 }
 
+int digits_of(uint64_t value)
+{
+	return snprintf(NULL, 0, "%" PRIu64, value);
+}
+
 int scroll_to(int focus, int count, int room)
 {
 	return CLAMP(focus - room / 2, 0, count - room);
@@ -30,14 +36,12 @@ int scroll_to(int focus, int count, int room)
 struct label format_short(uint64_t count)
 {
 	static const char *const suffixes[] = {"", "k", "M", "G", "T", "P", "E"};
-	struct label label;
 	double value = (double)count;
 	size_t power = 0;
 
 	for (; value >= 999.5; power++)
 		value /= 1000;
-	snprintf(label.text, sizeof(label.text), "%.3g%s", value, suffixes[power]);
-	return label;
+	return format_label("%.3g%s", value, suffixes[power]);
 }
 
 int draw_sentences(struct pane pane, unsigned first_style, const char *lines)
@@ -104,6 +108,17 @@ bool draw_launch_error(const struct scene *scene, struct pane pane)
 		}
 	}
 	return false;
+}
+
+void draw_brief_explanation(const struct scene *scene, struct pane *pane)
+{
+	struct text why = {0};
+
+	if (pane->height < 18 || scene->context->quiet)
+		return;
+	explain(scene->sim, scene->selection, DETAIL_BRIEF, &why);
+	draw_sentences(pane_inset(pane_take_bottom(pane, 2), 1, 0), ROLE_TITLE, text_string(&why));
+	text_free(&why);
 }
 
 void draw_explanation(const struct scene *scene, struct pane pane)

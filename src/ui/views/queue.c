@@ -23,14 +23,13 @@ int queue_rows(const struct scene *scene)
 
 static void write_shortage(const struct shortage *shortage, struct text *out)
 {
-	static const char *const units[RESOURCE_COUNT] = {"block slot", "warp slot", "register", "", "barrier"};
 	bool bytes = shortage->resource == RESOURCE_SHARED;
 	struct label have = (bytes ? format_bytes : format_count)(shortage->have);
 
 	if (bytes)
 		text_append(out, "%s shared", format_bytes(shortage->need).text);
 	else
-		text_append(out, "%s", format_plural(shortage->need, units[shortage->resource]).text);
+		text_append(out, "%s", format_plural(shortage->need, resource_names[shortage->resource].unit).text);
 	if (shortage->free_in_all < shortage->need)
 		text_append(out, " (%s free)", have.text);
 	else

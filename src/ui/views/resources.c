@@ -1,10 +1,10 @@
 /* The blocks on an SM, and what each holds of it. */
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "warpstep/base/arith.h"
 #include "warpstep/model/cliff.h"
 #include "warpstep/report/explain.h"
+#include "warpstep/report/ids.h"
 #include "warpstep/ui/views/panels.h"
 #include "warpstep/ui/widgets.h"
 
@@ -32,7 +32,7 @@ static void draw_block_progress(struct pane row, const struct block_info *block,
 		pane_put(row, 0, 0, ROLE_DIM, warp_look(WARP_INACTIVE, WARP_SELECTED).glyph);
 	} else if (block->phase != BLOCK_RUNNING) {
 		pane_text(row, 0, 0, block->phase == BLOCK_STARTING ? ROLE_DIM : ROLE_WARNING,
-		          block_phase_word(block->phase));
+		          block_phase_id(block->phase));
 	} else if (block->work_item != SIM_NONE) {
 		pane_print(row, 0, 0, style, "item %u", block->work_item);
 	} else if (row.width >= 4) {
@@ -71,7 +71,7 @@ void draw_block(const struct scene *scene, struct pane row, uint32_t sm, uint32_
 	const char *noun = scene->scenario->kernel_count > 1 ? kernel->name : "block";
 	unsigned style = block_style(scene, block.kernel, slot);
 	unsigned name_style = scene_is_selected(scene, SELECT_BLOCK, sm, slot) ? ROLE_SELECTED : style | STYLE_BOLD;
-	int digits = snprintf(NULL, 0, "%" PRIu64, MAX(dim3_volume(kernel->grid) - 1, block.index));
+	int digits = digits_of(MAX(dim3_volume(kernel->grid) - 1, block.index));
 	int x = 2;
 
 	scene_mark(scene, row, SELECT_BLOCK, sm, slot);
@@ -152,7 +152,7 @@ static struct address_range holding(const struct scene *scene, const struct bloc
 static void shade_overhead(const struct scene *scene, struct pane cells, const struct block_info *block, unsigned style)
 {
 	const struct kernel *kernel = &scene->scenario->kernels[block->kernel];
-	int asked = cells_for((uint64_t)kernel->shared + kernel->static_shared, block->shared.size, cells.width);
+	int asked = cells_for(kernel_shared_bytes(kernel), block->shared.size, cells.width);
 
 	pane_take_left(&cells, MAX(asked, 1));
 	pane_fill(cells, style, L'▂');
@@ -247,7 +247,7 @@ void draw_register_file(const struct scene *scene, struct pane row, uint32_t sch
 	uint32_t sm = scene->selection.sm, capacity = sim_scheduler(scene->sim, sm, scheduler).register_file;
 
 	pane_fill(row, ROLE_FAINT, L'·');
-	for (uint32_t slot = scheduler; slot < warp_slot_count(scene->gpu); slot += scene->gpu->schedulers) {
+	for (uint32_t slot = scheduler; slot < gpu_warp_slots(scene->gpu); slot += scene->gpu->schedulers) {
 		struct warp_info warp = sim_warp(scene->sim, sm, slot);
 
 		if (warp.phase != WARP_ABSENT)

@@ -33,7 +33,7 @@ static void add_crowd_so_far(const struct sim *sim, struct crowd *crowd)
 	for (uint32_t i = 0; i < overview.span_count; i++)
 		crowd->blocks = MAX(crowd->blocks, overview.spans[i].slot + 1);
 	for (uint32_t sm = 0; sm < scenario->gpu.sms; sm++)
-		for_each_bit(slot, sim_sm(sim, sm).block_slots & ~low_bits((uint64_t)crowd->blocks))
+		for_each_bit(slot, sim_resident_slots(sim, sm) & ~low_bits((uint64_t)crowd->blocks))
 			crowd->blocks = (int)slot + 1;
 }
 
@@ -115,17 +115,6 @@ uint32_t kernel_glyph(const struct scene *scene, uint32_t kernel)
 	return scene->scenario->kernel_count == 1 ? L'■' : (uint32_t)tags[kernel % (sizeof(tags) - 1)];
 }
 
-const char *block_phase_word(enum block_phase phase)
-{
-	static const char *const words[] = {[BLOCK_ABSENT] = "free",
-	                                    [BLOCK_STARTING] = "starting",
-	                                    [BLOCK_RUNNING] = "running",
-	                                    [BLOCK_SAVING] = "saving",
-	                                    [BLOCK_RESTORING] = "restoring"};
-
-	return words[phase];
-}
-
 unsigned state_style(enum warp_state state)
 {
 	static const enum role roles[WARP_STATE_COUNT] = {
@@ -188,17 +177,12 @@ uint32_t warp_looks_on(const struct scene *scene, uint32_t sm)
 {
 	uint32_t looks = 0;
 
-	for (uint32_t slot = 0; slot < warp_slot_count(scene->gpu); slot++) {
+	for (uint32_t slot = 0; slot < gpu_warp_slots(scene->gpu); slot++) {
 		struct warp_info warp = sim_warp(scene->sim, sm, slot);
 
 		looks |= warp_look_bit(warp.phase, warp.state);
 	}
 	return looks;
-}
-
-uint32_t warp_slot_count(const struct gpu *gpu)
-{
-	return MIN(gpu->schedulers * gpu_slots_per_scheduler(gpu), GPU_MAX_WARPS_PER_SM);
 }
 
 const struct instruction *instruction_at(const struct scene *scene, uint32_t kernel, uint32_t pc)

@@ -1,8 +1,8 @@
 /* A column for each sub-partition: its warps, what it picked and why, and what it issued lately. */
-#include <stdio.h>
 
 #include "warpstep/base/arith.h"
 #include "warpstep/report/explain.h"
+#include "warpstep/report/ids.h"
 #include "warpstep/ui/views/panels.h"
 
 /* Columns after a warp's name and glyph. */
@@ -12,7 +12,7 @@ int schedulers_warp_rows(const struct scene *scene)
 {
 	int schedulers = (int)scene->gpu->schedulers, slots = scene->crowd.warps;
 
-	for (uint32_t slot = (uint32_t)slots; slot < warp_slot_count(scene->gpu); slot++)
+	for (uint32_t slot = (uint32_t)slots; slot < gpu_warp_slots(scene->gpu); slot++)
 		if (sim_warp(scene->sim, scene->selection.sm, slot).phase != WARP_ABSENT)
 			slots = (int)slot + 1;
 	return rows_for(slots, schedulers);
@@ -21,7 +21,6 @@ int schedulers_warp_rows(const struct scene *scene)
 /* Cycles until the wait ends or, where other warps decide, how many of them have arrived. */
 static struct label wait_left(const struct scene *scene, const struct warp_info *warp, int room)
 {
-	struct label label = {""};
 	uint64_t now = sim_cycle(scene->sim);
 
 	if (warp->cause != CAUSE_NONE && warp->until != SIM_NEVER && warp->until > now) {
@@ -30,8 +29,8 @@ static struct label wait_left(const struct scene *scene, const struct warp_info 
 		return format_short(room < 5 && left > 999 ? (left + 500) / 1000 * 1000 : left);
 	}
 	if (warp->cause == CAUSE_BARRIER)
-		snprintf(label.text, sizeof(label.text), "%u/%u", (unsigned)warp->have, (unsigned)warp->need);
-	return label;
+		return format_label("%u/%u", (unsigned)warp->have, (unsigned)warp->need);
+	return (struct label){""};
 }
 
 static void draw_issue(const struct scene *scene, struct pane row, const struct warp_info *warp)
@@ -54,7 +53,7 @@ static void draw_wait(const struct scene *scene, struct pane row, const struct w
 	if (warp->cause == CAUSE_COUNTER || warp->cause == CAUSE_GRID_SYNC)
 		look.word = "spins";
 	if (warp->phase == WARP_INACTIVE)
-		look.word = block_phase_word(sim_block(scene->sim, scene->selection.sm, warp->block_slot).phase);
+		look.word = block_phase_id(sim_block(scene->sim, scene->selection.sm, warp->block_slot).phase);
 	if (row.width >= WORD_WIDTH)
 		start = pane_text(row, 0, 0, look.style, look.word) + 1;
 	if (warp->phase != WARP_ACTIVE)
@@ -110,7 +109,7 @@ static void draw_warps(const struct scene *scene, struct pane pane, uint32_t sch
 		uint32_t slot = (uint32_t)i * scene->gpu->schedulers + scheduler;
 		int x = margin + i / rows * width;
 
-		if (slot < warp_slot_count(scene->gpu))
+		if (slot < gpu_warp_slots(scene->gpu))
 			draw_warp(scene, pane_part(pane, x, i % rows, MAX(width - gap, 1), 1), slot);
 		if (width > 1 && scene_is_selected(scene, SELECT_WARP, scene->selection.sm, slot))
 			pane_put(pane, x - 1, i % rows, ROLE_ACCENT, L'▸');

@@ -1,6 +1,5 @@
 /* Nsight Compute's figures for the run so far, beside the profiler's own where the scenario was imported. */
 #include <math.h>
-#include <stdio.h>
 
 #include "warpstep/base/arith.h"
 #include "warpstep/report/metrics.h"
@@ -18,10 +17,7 @@ struct figures {
 
 static struct label two_places(double value)
 {
-	struct label label;
-
-	snprintf(label.text, sizeof(label.text), value < 1000 ? "%.2f" : "%.0f", value);
-	return value < 1e6 ? label : format_short((uint64_t)value);
+	return value < 1e6 ? format_label(value < 1000 ? "%.2f" : "%.0f", value) : format_short((uint64_t)value);
 }
 
 static void draw_bar_row(struct pane row, int label_width, const char *label, const char *value, unsigned style,
@@ -80,10 +76,8 @@ static void draw_scheduler(const struct figures *figures, struct pane pane)
 		{METRIC_ISSUED_WARPS, "Issued", ROLE_GOOD},
 	};
 	uint32_t slots = gpu_slots_per_scheduler(figures->scene->gpu);
-	struct label title;
 
-	snprintf(title.text, sizeof(title.text), "Warps per scheduler, of %u", slots);
-	widget_rule(pane, 0, title.text);
+	widget_rule(pane, 0, format_label("Warps per scheduler, of %u", slots).text);
 	for (int i = 0; i < (int)ARRAY_LENGTH(rows); i++) {
 		double value = figures->metrics.values[rows[i].metric];
 
@@ -112,15 +106,14 @@ static struct label format_measure(enum metric metric, double value)
 static int draw_measured(const struct figures *figures, struct pane pane)
 {
 	static const struct {
-		enum measure measure;
 		enum metric metric;
 		const char *label;
 	} rows[] = {
-		{MEASURE_CYCLES, METRIC_CYCLES, "Cycles"},
-		{MEASURE_THEORETICAL_OCCUPANCY_PCT, METRIC_THEORETICAL_OCCUPANCY, "Theoretical occ."},
-		{MEASURE_ACHIEVED_OCCUPANCY_PCT, METRIC_ACHIEVED_OCCUPANCY, "Achieved occ."},
-		{MEASURE_ISSUE_ACTIVE_PCT, METRIC_ISSUE_ACTIVE, "Issue slots used"},
-		{MEASURE_WARP_INSTRUCTIONS, METRIC_WARP_INSTRUCTIONS, "Instructions"},
+		{METRIC_CYCLES, "Cycles"},
+		{METRIC_THEORETICAL_OCCUPANCY, "Theoretical occ."},
+		{METRIC_ACHIEVED_OCCUPANCY, "Achieved occ."},
+		{METRIC_ISSUE_ACTIVE, "Issue slots used"},
+		{METRIC_WARP_INSTRUCTIONS, "Instructions"},
 	};
 	const struct measured *measured = figures->measured;
 	struct occupancy occupancy = occupancy_of(figures->scene->gpu, figures->kernel);
@@ -129,23 +122,25 @@ static int draw_measured(const struct figures *figures, struct pane pane)
 	pane_fill(pane_row(pane, 0), ROLE_BAR, ' ');
 	draw_pair(pane_row(pane, 0), sim_status(figures->scene->sim) == SIM_RUNNING ? "Run so far" : "Whole run",
 	          "simulated", "measured", ROLE_BAR);
-	for (size_t i = 0; i < ARRAY_LENGTH(rows); i++)
-		draw_pair(pane_row(pane, y++), label_of(rows[i].metric, rows[i].label, pane.width),
-		          format_measure(rows[i].metric, figures->metrics.values[rows[i].metric]).text,
-		          measured_has(measured, rows[i].measure)
-		                  ? format_measure(rows[i].metric, measured->values[rows[i].measure]).text
-		                  : "-",
+	for (size_t i = 0; i < ARRAY_LENGTH(rows); i++) {
+		const enum metric metric = rows[i].metric;
+		const enum measure measure = metric_measure(metric);
+
+		draw_pair(pane_row(pane, y++), label_of(metric, rows[i].label, pane.width),
+		          format_measure(metric, figures->metrics.values[metric]).text,
+		          measured_has(measured, measure) ? format_measure(metric, measured->values[measure]).text
+		                                          : "-",
 		          ROLE_TITLE);
+	}
 	for (enum resource resource = 0; resource < RESOURCE_COUNT; resource++) {
 		enum measure measure = (enum measure)(MEASURE_LIMIT_BLOCKS + resource);
 		uint32_t limit = occupancy.limits[resource];
-		struct label label;
+		const struct label label = format_label("Limit: %s", resource_names[resource].id);
 
-		snprintf(label.text, sizeof(label.text), "Limit: %s", resource_names[resource].id);
 		if (measured_has(measured, measure))
 			draw_pair(pane_row(pane, y++), pane.width >= 60 ? resource_names[resource].nsight : label.text,
 			          limit == OCCUPANCY_NO_LIMIT ? "none" : format_count(limit).text,
-			          metric_format(METRIC_BLOCKS_PER_SM, measured->values[measure]).text, ROLE_TITLE);
+			          unit_format(UNIT_COUNT, measured->values[measure]).text, ROLE_TITLE);
 	}
 	return y;
 }
@@ -157,11 +152,6 @@ static double measured_state(const struct figures *figures, enum warp_state stat
 
 	return measured && measured_has(measured, measure_of_state(state)) ? measured->values[measure_of_state(state)]
 	                                                                   : 0;
-}
-
-static double state_weight(const struct figures *figures, enum warp_state state)
-{
-	return fmax(figures->metrics.warp_states[state], measured_state(figures, state));
 }
 
 static bool has_measured_states(const struct figures *figures)
@@ -205,7 +195,7 @@ static void draw_states(const struct figures *figures, struct pane pane)
 {
 	const struct measured *measured = figures->measured;
 	uint64_t left = low_bits(WARP_STATE_COUNT);
-	double most = 0;
+	double weights[WARP_STATE_COUNT], most = 0;
 	struct text title = {0};
 	int y = 1;
 
@@ -215,15 +205,14 @@ static void draw_states(const struct figures *figures, struct pane pane)
 	text_free(&title);
 	if (has_measured_states(figures))
 		pane_text(pane, state_name_width(figures, pane.width) + 2, y++, ROLE_DIM, "sim.  meas.");
+	for (enum warp_state state = 0; state < WARP_STATE_COUNT; state++)
+		weights[state] = fmax(figures->metrics.warp_states[state], measured_state(figures, state));
 	for (; left && y < pane.height; y++) {
-		enum warp_state top = (enum warp_state)lowest_bit(left);
+		enum warp_state top = warp_state_heaviest(weights, left);
 
-		for_each_bit(state, left)
-			if (state_weight(figures, (enum warp_state)state) > state_weight(figures, top))
-				top = (enum warp_state)state;
-		if (state_weight(figures, top) < 0.005)
+		if (weights[top] < 0.005)
 			break;
-		most = fmax(most, state_weight(figures, top));
+		most = fmax(most, weights[top]);
 		draw_state(figures, pane_row(pane, y), top, most);
 		left &= ~bit(top);
 	}
@@ -274,8 +263,7 @@ void stats_view_draw(const struct view_context *context, struct pane pane)
 	}
 	legend_add(&legend, L'■', ROLE_BLOCK, "simulated");
 	legend_add(&legend, 0, ROLE_DIM,
-	           figures.kernel->measured.known && !figures.kernel->program.machine_code ? "timing is illustrative"
-	                                                                                   : "timing is a model");
+	           kernel_runs_stand_in(figures.kernel) ? "timing is illustrative" : "timing is a model");
 	legend_add_if_room(&legend, 0, ROLE_DIM,
 	                   figures.measured ? "block limits are exact" : "averages omit idle SMs");
 	legend_add_if_room(&legend, L'╌', ROLE_FAINT, "100%");

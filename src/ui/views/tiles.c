@@ -1,17 +1,11 @@
 /* Every SM at once. Tiles shrink from a row per block to a square per block, and then give way to heat.c. */
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "warpstep/base/arith.h"
 #include "warpstep/ui/views/panels.h"
 #include "warpstep/ui/widgets.h"
 
 enum { DETAIL_MIN_WIDTH = 19, DETAIL_MAX_WIDTH = 80, BOX_MIN_WIDTH = 11, RESOURCE_ROWS = 3 };
-
-static int digits_of(uint64_t value)
-{
-	return snprintf(NULL, 0, "%" PRIu64, value);
-}
 
 /* The columns that one block takes in a tile, with the gap after it. */
 static int chip_width(const struct scene *scene, enum tile_form form)
@@ -193,7 +187,7 @@ static void draw_strip(const struct scene *scene, struct pane tile, uint32_t sm)
 
 	pane_print(pane_take_left(&tile, digits + 1), 0, 0, scene_is_on(scene, sm) ? ROLE_SELECTED : ROLE_DIM, "%*u",
 	           digits, sm);
-	if (sim_sm(scene->sim, sm).block_slots)
+	if (sim_resident_slots(scene->sim, sm))
 		draw_chips(scene, tile, sm, TILE_STRIP);
 	else
 		pane_text(tile, 0, 0, ROLE_WARNING, "idle");

@@ -180,7 +180,7 @@ static void draw_scheduler_row(const struct time_window *window, struct pane row
 		struct warp_sample issuer = {0};
 		uint32_t issues = 0;
 
-		for (uint32_t slot = scheduler; slot < warp_slot_count(scene->gpu); slot += scene->gpu->schedulers) {
+		for (uint32_t slot = scheduler; slot < gpu_warp_slots(scene->gpu); slot += scene->gpu->schedulers) {
 			issues += window->columns[x].slots[slot].issues;
 			issuer = window->columns[x].slots[slot].issues ? window->columns[x].slots[slot] : issuer;
 		}
@@ -205,7 +205,7 @@ static int group_rows(const struct time_window *window)
 	int rows = schedulers_warp_rows(window->scene);
 	uint32_t schedulers = window->scene->gpu->schedulers;
 
-	for (uint32_t slot = (uint32_t)rows * schedulers; slot < warp_slot_count(window->scene->gpu); slot++)
+	for (uint32_t slot = (uint32_t)rows * schedulers; slot < gpu_warp_slots(window->scene->gpu); slot++)
 		for (int x = 0; x < window->count; x++)
 			if (window->columns[x].slots[slot].phase != WARP_ABSENT)
 				rows = (int)(slot / schedulers) + 1;
@@ -217,7 +217,7 @@ static uint32_t looks_in(const struct time_window *window)
 	uint32_t looks = 0;
 
 	for (int x = 0; x < window->count; x++)
-		for (uint32_t slot = 0; slot < warp_slot_count(window->scene->gpu); slot++)
+		for (uint32_t slot = 0; slot < gpu_warp_slots(window->scene->gpu); slot++)
 			looks |= warp_look_bit(window->columns[x].slots[slot].phase,
 			                       window->columns[x].slots[slot].state);
 	return looks;
@@ -248,7 +248,7 @@ static void draw_rows(const struct time_window *window, struct pane pane, struct
 
 		if (i % group == 0)
 			draw_scheduler_row(window, pane_row(pane, (i - top) * pitch), scheduler);
-		else if (slot < warp_slot_count(scene->gpu))
+		else if (slot < gpu_warp_slots(scene->gpu))
 			draw_warp_row(window, pane_row(pane, (i - top) * pitch), slot);
 	}
 	if (count > pane.height && heading.width >= 60)
@@ -259,19 +259,16 @@ static void draw_warps(const struct scene *scene, struct pane pane)
 {
 	struct time_window window = open_window(scene, pane.width);
 	struct legend legend = {0};
-	struct text text = {0};
 
-	explain(scene->sim, scene->selection, DETAIL_BRIEF, &text);
-	if (pane.height >= 18 && !scene->context->quiet)
-		draw_sentences(pane_inset(pane_take_bottom(&pane, 2), 1, 0), ROLE_TITLE, text_string(&text));
+	draw_brief_explanation(scene, &pane);
 	legend_add_warps(&legend, looks_in(&window));
 
 	struct pane key = pane_take_bottom(&pane, legend_rows(&legend, pane));
 	struct pane heading = pane_take_top(&pane, pane.height >= 5), axis = pane_take_top(&pane, pane.height >= 3);
 
-	text_clear(&text);
-	text_append(&text, "SM %u: %s a column", scene->selection.sm, format_plural(window.step, "cycle").text);
-	widget_rule(heading, 0, text_string(&text));
+	widget_rule(
+		heading, 0,
+		format_label("SM %u: %s a column", scene->selection.sm, format_plural(window.step, "cycle").text).text);
 	pane_text(pane_take_left(&axis, window.gutter), 1, 0, ROLE_DIM, window.gutter > 4 ? "cycle" : "");
 	draw_time_axis(pane_take_left(&axis, window.width), window.first, window.step, window.count - 1);
 	pane_text(axis, 1, 0, ROLE_DIM, axis.width > 10 ? "left  next" : "");
@@ -282,7 +279,6 @@ static void draw_warps(const struct scene *scene, struct pane pane)
 		legend_add_if_room(&legend, L'◆', ROLE_TITLE | STYLE_FILLED, "awaited");
 	legend_add_if_room(&legend, 0, ROLE_DIM, "timing is a model");
 	legend_draw(&legend, key);
-	text_free(&text);
 	free(window.columns);
 }
 

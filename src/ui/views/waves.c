@@ -1,6 +1,5 @@
 /* Blocks against SMs over the whole run, where waves and tails show. */
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "warpstep/base/arith.h"
 #include "warpstep/sim/overview.h"
@@ -24,9 +23,9 @@ static void label_sms(const struct chart *chart, int y, int rows, uint32_t first
 	struct label label;
 
 	if (count == 1 || !wide)
-		snprintf(label.text, sizeof(label.text), "%s%u", wide ? "SM " : "", first);
+		label = format_label("%s%u", wide ? "SM " : "", first);
 	else
-		snprintf(label.text, sizeof(label.text), "%s%u-%u", first ? "" : "SM ", first, first + count - 1);
+		label = format_label("%s%u-%u", first ? "" : "SM ", first, first + count - 1);
 	pane_text_right(chart->gutter, chart->gutter.width - 1, y, selected ? ROLE_SELECTED : ROLE_DIM, label.text);
 	scene_mark(scene, pane_part(chart->gutter, 0, y, chart->gutter.width, rows), SELECT_SM, first, 0);
 	for (int x = 0; x < chart->columns; x++) {
@@ -116,7 +115,7 @@ static void draw_band(const struct chart *chart, struct pane band, uint32_t firs
 			const struct sm_sample *now = &overview->sms[sample * scene->gpu->sms + sm];
 
 			arrivals += (uint8_t)(now->arrivals - overview->sms[seen * scene->gpu->sms + sm].arrivals);
-			blocks += x + 1 < chart->columns ? now->blocks : count_bits(sim_sm(scene->sim, sm).block_slots);
+			blocks += x + 1 < chart->columns ? now->blocks : count_bits(sim_resident_slots(scene->sim, sm));
 			kernel = now->blocks ? now->kernel : kernel;
 		}
 		seen = sample;

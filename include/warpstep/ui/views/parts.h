@@ -37,7 +37,7 @@ unsigned block_style(const struct scene *scene, uint32_t kernel, uint32_t slot);
 unsigned kernel_style(uint32_t kernel);
 /* Stands for the kernel where there is no room for its name. */
 uint32_t kernel_glyph(const struct scene *scene, uint32_t kernel);
-const char *block_phase_word(enum block_phase phase);
+
 unsigned state_style(enum warp_state state);
 uint32_t state_glyph(enum warp_state state);
 
@@ -54,13 +54,14 @@ uint32_t warp_look_bit(enum warp_phase phase, enum warp_state state);
 void legend_add_warps(struct legend *legend, uint32_t looks);
 /* The looks of the warps now on one SM. */
 uint32_t warp_looks_on(const struct scene *scene, uint32_t sm);
-uint32_t warp_slot_count(const struct gpu *gpu);
+
 /* NULL past the end of the program. */
 const struct instruction *instruction_at(const struct scene *scene, uint32_t kernel, uint32_t pc);
 
 /* `cells` x part / whole, to the nearest cell. */
 int cells_for(uint64_t part, uint64_t whole, int cells);
 int rows_for(int count, int columns);
+int digits_of(uint64_t value);
 /* The first of `count` rows to show in `room`, so that `focus` is near the middle. */
 int scroll_to(int focus, int count, int room);
 /* 950, 12.5k, 3M */
@@ -71,6 +72,8 @@ int draw_sentences(struct pane pane, unsigned first_style, const char *lines);
 struct pane take_story_rows(const struct scene *scene, struct pane *pane, int keep);
 /* If a launch fails, fills the pane with the reason and returns true. */
 bool draw_launch_error(const struct scene *scene, struct pane pane);
+/* Cuts two rows off the bottom for the brief answer to "why?", if the pane can spare them. */
+void draw_brief_explanation(const struct scene *scene, struct pane *pane);
 /* A box with the full answer to "why?" for the selection. */
 void draw_explanation(const struct scene *scene, struct pane pane);
 
