@@ -238,10 +238,15 @@ void occupancy_note_waves(const struct gpu *gpu, const struct kernel *kernel, st
 
 	if (occupancy.fault)
 		return;
+	const uint64_t usable = occupancy_gpu_blocks(gpu, occupancy.blocks_per_sm, dim3_volume(kernel->cluster));
+
 	text_append(out, "A wave is %u x %s = %s, so the grid of %s is %s waves", occupancy.blocks_per_sm,
 	            format_plural(gpu->sms, "SM").text, format_plural(wave, "block").text, format_count(grid).text,
 	            metric_format(METRIC_WAVES, occupancy.waves).text);
-	if (grid < gpu->sms)
+	if (usable < MIN(wave, grid))
+		text_append(out, ". But a cluster stays within a GPC, so only %s fit at once, which makes %s waves",
+		            format_plural(usable, "block").text, metric_format(METRIC_WAVES, ratio(grid, usable)).text);
+	else if (grid < gpu->sms)
 		text_append(out, " and leaves %s idle", format_plural(gpu->sms - grid, "SM").text);
 	else if (grid > wave && grid % wave)
 		text_append(out, "; the last has only %s", format_plural(grid % wave, "block").text);

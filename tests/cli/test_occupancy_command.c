@@ -25,6 +25,20 @@ TEST(json_has_the_promised_keys)
 	json_decref(report);
 }
 
+TEST(clusters_that_leave_places_unused_make_more_waves)
+{
+	shell_expect("warpstep occupancy --gpu h100 --grid 1056 --shared 100K --cluster 8" ONE_LINE, 0,
+	             "is 4.00 waves. But a cluster stays within a GPC, so only 256 blocks fit at once, which makes "
+	             "4.12 waves.");
+	shell_expect("warpstep occupancy --gpu h100 --grid 1056 --shared 100K --cluster 2" ONE_LINE, 0,
+	             "is 4.00 waves. More than");
+}
+
+TEST(a_narrow_curve_keeps_its_whole_figure)
+{
+	shell_expect("warpstep frame --gpu toy --shared 30K --view occupancy --size 40x24", 0, "30 KiB\n");
+}
+
 TEST(a_launch_error_exits_with_1_and_still_reports)
 {
 	json_t *report = shell_json("warpstep occupancy --gpu a100 --static-shared 49K --json", 1);
@@ -79,6 +93,8 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(json_has_the_promised_keys),
+		cmocka_unit_test(clusters_that_leave_places_unused_make_more_waves),
+		cmocka_unit_test(a_narrow_curve_keeps_its_whole_figure),
 		cmocka_unit_test(a_launch_error_exits_with_1_and_still_reports),
 		cmocka_unit_test(the_text_shows_arithmetic_cliffs_and_remarks),
 		cmocka_unit_test(the_textbook_and_the_hardware_stand_side_by_side),

@@ -118,6 +118,8 @@ DRIVER_TEST(a_comparison_has_one_clock_and_names_the_differences)
 	driver_press(driver, "End");
 	assert_int_equal(driver_cycle(driver), longer);
 	assert_hides(driver_press(driver, "u u"), "Before");
+	assert_shows(driver_press(driver, "e Up*3 2048 Enter Enter c"), "→ launch fails");
+	assert_hides(driver_screen(driver), "Stalls");
 }
 
 DRIVER_TEST(saving_asks_before_it_replaces_a_file)

@@ -195,6 +195,9 @@ static void draw_differences(struct pane pane, const struct sides *sides)
 	struct pane row = brief ? pane : labelled_row(pane, 0, "Time");
 
 	draw_time(&row, sides, brief);
+	for (int side = 0; side < SIDES; side++)
+		if (sim_status(take_sim(sides->takes[side])) == SIM_LAUNCH_ERROR)
+			return; /* nothing ran, so its zeros are no figures */
 	if (brief) {
 		draw_metric(&row, sides, "avg occupancy", METRIC_ACHIEVED_OCCUPANCY);
 		draw_metric(&row, sides, "issue", METRIC_ISSUE_ACTIVE);

@@ -36,7 +36,10 @@ static void draw_curve(const struct gpu *gpu, const struct kernel *kernel, const
 	struct label mine = curve->format(own), most = curve->format(curve->most);
 	int width = text_columns(mine.text), start = marker + 1 + width <= axis.width ? marker + 1 : marker - width;
 
-	if (MIN(start, marker) > 1)
+	/* With room on neither side of the marker, the figure takes its place: a cut one would be another number. */
+	if (start < 0)
+		start = CLAMP(marker - width / 2, 0, MAX(axis.width - width, 0));
+	else if (MIN(start, marker) > 1)
 		pane_text(axis, 0, 0, ROLE_DIM, "0");
 	if (MAX(start + width, marker + 1) < axis.width - text_columns(most.text))
 		pane_text_right(axis, axis.width, 0, ROLE_DIM, most.text);
