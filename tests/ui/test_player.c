@@ -97,6 +97,8 @@ DRIVER_TEST(one_can_wander_off_and_come_back)
 	assert_string_equal(driver_press(driver, "Left"), step);
 	assert_string_equal(driver_press(driver, "3 Down Escape End e 32 Enter Enter c w l"), step);
 	assert_string_equal(driver_press(driver, "e Right PageDown PageUp"), step);
+	assert_shows(driver_press(driver, "e Right Enter"), "this text is from before your change");
+	assert_hides(driver_press(driver, "u"), "before your change");
 }
 
 DRIVER_TEST(a_wrong_answer_gets_its_reason)

@@ -200,6 +200,10 @@ static void draw(struct app *app, struct pane *pane)
 	struct text title = {0};
 
 	text_append(&title, "Step %zu/%zu%s", player->step + 1, player->lesson.step_count, heading_of(player));
+	/* The caption's figures are those of the step's own run. A challenge invites changes, and has its verdict. */
+	if (player->page != PAGE_LESSON_END && player_step(player)->kind != STEP_CHALLENGE &&
+	    !player_is_placing(player) && !edits_equal(&app->take->edits, &player->page_edits))
+		text_append(&title, " (this text is from before your change)");
 	struct pane dock = chrome_dock(app, pane, title.bytes, MAX(rows, MIN(USUAL_ROWS, pane->height / 4)));
 
 	draw_text(app, pane_part(dock, 0, 0, width, dock.height));
