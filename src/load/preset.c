@@ -248,10 +248,16 @@ static const struct builtin_file *spelled_like(const struct name_key *key)
 	return nearest;
 }
 
+static bool names_capability(const struct name_key *key)
+{
+	return strncmp(key->text, "sm", 2) == 0 && isdigit((unsigned char)key->text[2]);
+}
+
 static bool refuse_name(const char *name, const struct name_key *key, struct place place, struct diagnostic *problem)
 {
 	const char *relative = relative_of(key);
-	const bool is_capability = strchr(name, '.') || (strlen(key->text) <= 3 && !name[strspn(name, "0123456789,")]);
+	const bool is_capability = names_capability(key) || strchr(name, '.') ||
+	                           (strlen(key->text) <= 3 && !name[strspn(name, "0123456789,")]);
 	const struct builtin_file *file = relative ? file_named(relative) : is_capability ? NULL : spelled_like(key);
 	struct preset nearest;
 
@@ -271,14 +277,13 @@ static bool refuse_name(const char *name, const struct name_key *key, struct pla
 bool preset_find(const char *name, struct place place, struct preset *preset, struct diagnostic *problem)
 {
 	const struct name_key key = typed_key_of(name);
-	/* Only chips have other names, and finding those means reading every file. */
-	const bool is_capability = strncmp(key.text, "sm", 2) == 0 && isdigit((unsigned char)key.text[2]);
 
 	*preset = (struct preset){0};
 	for (const struct builtin_file *file = builtin_files; file->path; file++)
 		if (is_preset(file) && strcmp(key_of(builtin_stem(file).text).text, key.text) == 0)
 			return load(file, preset, problem);
-	for (const struct builtin_file *file = builtin_files; file->path && !is_capability; file++)
+	/* Only chips have other names, and finding those means reading every file. */
+	for (const struct builtin_file *file = builtin_files; file->path && !names_capability(&key); file++)
 		if (is_preset(file) && is_also_called(file, &key))
 			return load(file, preset, problem);
 	return refuse_name(name, &key, place, problem);

@@ -90,6 +90,7 @@ TEST(wrong_keys_and_values)
 		{KERNEL "shared: 4 * sizeof(float)", "shared must be a size"},
 		{KERNEL "shared: 1.024 * 4", "shared must be a size"},
 		{KERNEL "shared: 1e999 * 0", "shared must be a size"},
+		{"gpu: sm_85", "unknown GPU 'sm_85'; 'warpstep gpus' lists them"},
 		{"gpu: 8.60", "unknown GPU '8.60'; 'warpstep gpus' lists them"},
 		{KERNEL "grid: 1x2x3x4", "grid has at most three dimensions"},
 		{KERNEL "block: 16x", "block must be one to three whole numbers"},
