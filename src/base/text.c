@@ -75,3 +75,8 @@ void text_disarm(char *string)
 			at[0] = at[1] = '?';
 	}
 }
+
+const char *text_after_mark(const char *string)
+{
+return strncmp(string, "\xef\xbb\xbf", 3) == 0 ? string + 3 : string;
+}

@@ -6,6 +6,7 @@
 #include "warpstep/cli/watch.h"
 #include "warpstep/load/value.h"
 #include "warpstep/report/run.h"
+#include "warpstep/base/word.h"
 
 static bool read_plan(const struct arguments *arguments, struct sweep *sweep, struct diagnostic *problem)
 {
@@ -24,7 +25,7 @@ static bool read_plan(const struct arguments *arguments, struct sweep *sweep, st
 	}
 	if (!sweep->axis_count)
 		return diagnose(problem, place, "is needed, as in --vary block=32..1024:32");
-	if (sweep->axis_count > 1 && same_word(sweep->axes[0].key, sweep->axes[1].key))
+	if (sweep->axis_count > 1 && word_equals(sweep->axes[0].key, sweep->axes[1].key))
 		return diagnose(problem, place, "%s is varied twice; list all its values in one, as in 32,64..256:64",
 		                sweep->axes[0].key);
 	return argument_number(arguments, "--max-cycles", 0, SCENARIO_MAX_CYCLE, &sweep->max_cycles, problem);

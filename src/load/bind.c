@@ -5,6 +5,7 @@
 #include "warpstep/base/arith.h"
 #include "warpstep/base/suggest.h"
 #include "warpstep/load/gpu_fields.h"
+#include "warpstep/base/word.h"
 
 const cyaml_schema_value_t bind_text_entry = {CYAML_VALUE_STRING(CYAML_FLAG_POINTER, char, 0, CYAML_UNLIMITED)};
 
@@ -13,7 +14,7 @@ static const cyaml_config_t config = {.mem_fn = cyaml_mem, .log_level = CYAML_LO
 const cyaml_schema_field_t *bind_field(const cyaml_schema_field_t *fields, const char *key)
 {
 	for (; fields->key; fields++)
-		if (same_word(fields->key, key))
+		if (word_equals(fields->key, key))
 			return fields;
 	return NULL;
 }
@@ -115,7 +116,7 @@ static const char *usual_meaning(const char *key)
 	                                          {"dynamic_shared", "shared"}};
 
 	for (size_t i = 0; i < ARRAY_LENGTH(meanings); i++)
-		if (same_word(key, meanings[i][0]))
+		if (word_equals(key, meanings[i][0]))
 			return meanings[i][1];
 	return key;
 }

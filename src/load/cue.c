@@ -3,11 +3,11 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "warpstep/base/arith.h"
 #include "warpstep/base/suggest.h"
 #include "warpstep/load/value.h"
+#include "warpstep/base/word.h"
 
 enum { MAX_CAPTURES = 2, LETTERS = 26 };
 
@@ -73,9 +73,9 @@ static const char *expand(struct document *document, const char *condition, cons
 
 static const char *after_word(const char *text, const char *word)
 {
-	const size_t length = strlen(word);
+	const char *rest = word_after(text, word);
 
-	return strncasecmp(text, word, length) == 0 && text[length] == ' ' ? text + length + 1 : NULL;
+return rest && *rest == ' ' ? rest + 1 : NULL;
 }
 
 static bool read_cycles(const char *text, struct leg *leg, struct diagnostic *problem)
@@ -99,8 +99,8 @@ static bool read_leg(struct document *document, struct leg *leg, struct diagnost
 		leg->cycles *= *text == '-' ? -1 : 1;
 		return fine;
 	}
-	leg->kind = same_word(text, "end") ? LEG_END : LEG_CYCLE;
-	if (leg->kind == LEG_END || same_word(text, "start"))
+	leg->kind = word_equals(text, "end") ? LEG_END : LEG_CYCLE;
+	if (leg->kind == LEG_END || word_equals(text, "start"))
 		return true;
 	if (cycle || isdigit((unsigned char)*text))
 		return read_cycles(cycle ? cycle : text, leg, problem);
@@ -160,14 +160,6 @@ bool cue_read_moment(struct document *document, struct phrase written, struct mo
 	return true;
 }
 
-static bool read_index(const char *text, uint32_t *index)
-{
-	const size_t digits = strspn(text, "0123456789");
-
-	*index = (uint32_t)strtoul(text, NULL, 10);
-	return digits > 0 && digits <= 9 && !text[digits];
-}
-
 bool cue_read_name(const char *name, uint32_t *block_slot, uint32_t *index)
 {
 	if (*name >= 'A' && *name <= 'Z')
@@ -176,30 +168,30 @@ bool cue_read_name(const char *name, uint32_t *block_slot, uint32_t *index)
 		*block_slot = (uint32_t)(*name - 'a' + LETTERS);
 	else
 		return false;
-	return index ? read_index(name + 1, index) : !name[1];
+	return index ? word_as_index(name + 1, index) : !name[1];
 }
 
 /* Reads "block 4", "on sm 1" or "of NAME". */
 static bool read_focus_part(const char *word, const char *argument, bool is_first, struct focus *focus)
 {
-	if (same_word(word, "sm"))
-		return read_index(argument, &focus->sm);
-	if (same_word(word, "of") || (is_first && same_word(word, "queue"))) {
-		focus->kind = same_word(word, "queue") ? FOCUS_QUEUE : focus->kind;
+	if (word_equals(word, "sm"))
+		return word_as_index(argument, &focus->sm);
+	if (word_equals(word, "of") || (is_first && word_equals(word, "queue"))) {
+		focus->kind = word_equals(word, "queue") ? FOCUS_QUEUE : focus->kind;
 		focus->kernel = argument;
 		return true;
 	}
-	if (is_first && same_word(word, "scheduler")) {
+	if (is_first && word_equals(word, "scheduler")) {
 		focus->kind = FOCUS_SCHEDULER;
-		return read_index(argument, &focus->number);
+		return word_as_index(argument, &focus->number);
 	}
-	if (is_first && same_word(word, "warp")) {
+	if (is_first && word_equals(word, "warp")) {
 		focus->kind = FOCUS_WARP;
 		return cue_read_name(argument, &focus->block_slot, &focus->number);
 	}
 	focus->kind = cue_read_name(argument, &focus->block_slot, NULL) ? FOCUS_BLOCK_SLOT : FOCUS_BLOCK_INDEX;
-	return is_first && same_word(word, "block") &&
-	       (focus->kind == FOCUS_BLOCK_SLOT || read_index(argument, &focus->number));
+	return is_first && word_equals(word, "block") &&
+	       (focus->kind == FOCUS_BLOCK_SLOT || word_as_index(argument, &focus->number));
 }
 
 bool cue_read_focus(struct document *document, struct phrase written, struct focus *focus, struct diagnostic *problem)
@@ -211,12 +203,12 @@ bool cue_read_focus(struct document *document, struct phrase written, struct foc
 	*focus = (struct focus){.sm = focus->sm, .written = written};
 	for (const char *word = strtok_r(words, " ", &rest); word && fine; word = strtok_r(NULL, " ", &rest)) {
 		const bool is_bare_queue =
-			is_first && same_word(word, "queue") && (!rest || !*rest || after_word(rest, "of"));
-		const char *argument = is_bare_queue || same_word(word, "on") ? NULL : strtok_r(NULL, " ", &rest);
+			is_first && word_equals(word, "queue") && (!rest || !*rest || after_word(rest, "of"));
+		const char *argument = is_bare_queue || word_equals(word, "on") ? NULL : strtok_r(NULL, " ", &rest);
 
 		if (is_bare_queue)
 			focus->kind = FOCUS_QUEUE;
-		else if (!same_word(word, "on"))
+		else if (!word_equals(word, "on"))
 			fine = argument && read_focus_part(word, argument, is_first, focus);
 		is_first = false;
 	}

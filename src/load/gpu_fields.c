@@ -2,9 +2,9 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 #include "warpstep/base/arith.h"
+#include "warpstep/base/word.h"
 
 enum { MAX_STORAGE = 16 << 20, MAX_OVERHEAD = 100000000, MAX_RATE = 1 << 20, MAX_BANDWIDTH = 1000000000 };
 
@@ -143,15 +143,15 @@ const struct gpu_field *gpu_field_find(const char *key)
 	char meant[64];
 
 	for (size_t i = 0; i < ARRAY_LENGTH(respellings) && key != meant; i++) {
-		const size_t length = strlen(respellings[i].typed);
+		const char *rest = word_after(key, respellings[i].typed);
 
-		if (strncasecmp(key, respellings[i].typed, length) == 0) {
-			snprintf(meant, sizeof meant, "%s%.40s", respellings[i].meant, key + length);
+if (rest) {
+			snprintf(meant, sizeof meant, "%s%.40s", respellings[i].meant, rest);
 			key = meant;
 		}
 	}
 	for (size_t i = 0; i < GPU_FIELD_COUNT; i++)
-		if (same_word(table[i].key, key))
+		if (word_equals(table[i].key, key))
 			return &table[i];
 	return NULL;
 }

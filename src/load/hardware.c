@@ -1,12 +1,12 @@
 #include "warpstep/load/hardware.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "warpstep/base/arith.h"
 #include "warpstep/base/format.h"
 #include "warpstep/base/suggest.h"
+#include "warpstep/base/word.h"
 
 static bool refuse_key(const struct node *entry, struct diagnostic *problem)
 {
@@ -17,7 +17,7 @@ static bool refuse_key(const struct node *entry, struct diagnostic *problem)
 		const char *dot = strchr(field->key, '.');
 
 		if (dot && (!suggestion.best || suggestion.distance > 0) &&
-		    (same_word(dot + 1, entry->key) ||
+		    (word_equals(dot + 1, entry->key) ||
 		     (field->key + length == dot && strncmp(field->key, entry->key, length) == 0)))
 			suggestion = (struct suggestion){entry->key, field->key, 0};
 		suggestion_offer(&suggestion, field->key);
@@ -77,7 +77,7 @@ static bool set_capability(struct value value, struct gpu *gpu, struct diagnosti
 static bool set_carveouts(struct value value, struct gpu *gpu, struct diagnostic *problem)
 {
 	const struct bounds bounds = gpu_field_find("shared_per_sm")->bounds;
-	char *list = value_line(same_word(value.text, "none") ? "" : value.text), *rest = NULL;
+	char *list = value_line(word_equals(value.text, "none") ? "" : value.text), *rest = NULL;
 	bool fine = true;
 
 	memset(gpu->carveouts, 0, sizeof gpu->carveouts);

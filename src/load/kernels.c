@@ -9,6 +9,7 @@
 #include "warpstep/load/compile.h"
 #include "warpstep/load/reader.h"
 #include "warpstep/load/sass.h"
+#include "warpstep/base/word.h"
 
 enum {
 	DEFAULT_GRID = 4096,
@@ -34,8 +35,8 @@ static const char stock_program[] = "imad i, block, thread  # i = blockIdx.x * b
 
 static bool read_carveout(struct value value, struct carveout *carveout, struct diagnostic *problem)
 {
-	if (!value.text || same_word(value.text, "max") || same_word(value.text, "maximum") ||
-	    same_word(value.text, "default") || strcmp(value.text, "-1") == 0)
+	if (!value.text || word_equals(value.text, "max") || word_equals(value.text, "maximum") ||
+	    word_equals(value.text, "default") || strcmp(value.text, "-1") == 0)
 		return true;
 	if (strchr(value.text, '%')) {
 		carveout->kind = CARVEOUT_PERCENT;
@@ -56,7 +57,7 @@ static char *read_optional_name(const char *text)
 	char *name = value_line(text ? text : "");
 
 	for (size_t i = 0; i < ARRAY_LENGTH(defaults); i++) {
-		if (same_word(name, defaults[i])) {
+		if (word_equals(name, defaults[i])) {
 			free(name);
 			return NULL;
 		}
@@ -120,7 +121,7 @@ static bool read_measure(const struct node *entry, struct measured *measured, st
 
 	for (enum measure measure = 0; measure < MEASURE_COUNT; measure++) {
 		suggestion_offer(&suggestion, measure_key(measure));
-		if (!same_word(entry->key, measure_key(measure)))
+		if (!word_equals(entry->key, measure_key(measure)))
 			continue;
 		if (!value_real((struct value){.key = entry->key, .text = entry->text, .place = entry->place}, &number,
 		                problem))

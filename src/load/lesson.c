@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "warpstep/load/cue.h"
 #include "warpstep/load/gpu_fields.h"
 #include "warpstep/load/reader.h"
+#include "warpstep/base/word.h"
 
 struct course {
 	struct document *document;
@@ -274,19 +274,20 @@ void lesson_free(struct lesson *lesson)
 
 static const struct gpu_field *field_of(const char *key)
 {
-	return strncasecmp(key, "hardware.", strlen("hardware.")) == 0 ? gpu_field_find(key + strlen("hardware."))
-	                                                               : NULL;
+	const char *figure = word_after(key, "hardware.");
+
+return figure ? gpu_field_find(figure) : NULL;
 }
 
 bool step_allows(const struct lesson_step *step, const char *key)
 {
 	const char *last = strrchr(key, '.');
-	const bool is_of_one_kernel = strncasecmp(key, "kernels.", strlen("kernels.")) == 0;
+	const bool is_of_one_kernel = word_after(key, "kernels.");
 
 	for (size_t i = 0; i < step->may_change.count; i++) {
 		const char *allowed = step->may_change.items[i].text;
 
-		if (same_word(allowed, key) || (is_of_one_kernel && same_word(allowed, last + 1)) ||
+		if (word_equals(allowed, key) || (is_of_one_kernel && word_equals(allowed, last + 1)) ||
 		    (field_of(key) && field_of(allowed) && field_of(key)->offset == field_of(allowed)->offset))
 			return true;
 	}

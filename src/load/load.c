@@ -7,6 +7,7 @@
 #include "warpstep/load/hardware.h"
 #include "warpstep/load/preset.h"
 #include "warpstep/load/reader.h"
+#include "warpstep/base/word.h"
 
 #define DEFAULT_GPU "rtx3080"
 #define MAX_SEED INT64_C(1000000000000000)
@@ -34,7 +35,7 @@ static bool refuse_file(const struct source *source, struct diagnostic *problem)
 {
 	const char *ending = strrchr(source->name, '.');
 
-	if (!ending || strchr(ending, '/') || is_among(ending, ".yaml|.yml|.json") || !source->text.length ||
+	if (!ending || strchr(ending, '/') || word_is_among(ending, ".yaml|.yml|.json") || !source->text.length ||
 	    strstr(source->text.bytes, "kernels:"))
 		return false;
 	return diagnose(problem, (struct place){.file = source->name},

@@ -4,6 +4,7 @@
 
 #include "warpstep/base/arith.h"
 #include "warpstep/load/value.h"
+#include "warpstep/base/word.h"
 
 /* Words of CUDA, PTX and plain English, whose nearest spelling would mislead: 'load' is one slip from 'lop'. */
 static const struct {
@@ -27,7 +28,7 @@ static const char *advice_for(const char *word, const char *rest)
 	if (strchr(word, '=') || rest[strspn(rest, "+-*/")] == '=')
 		return "a program computes no values; write 'ffma sum, a, sum', with the CUDA line after a #";
 	for (size_t i = 0; i < ARRAY_LENGTH(foreign_words); i++)
-		if (is_among(word, foreign_words[i].words))
+		if (word_is_among(word, foreign_words[i].words))
 			return foreign_words[i].advice;
 	return NULL;
 }

@@ -4,6 +4,7 @@
 
 #include "warpstep/base/alloc.h"
 #include "warpstep/load/value.h"
+#include "warpstep/base/word.h"
 
 static void *own(struct document *document, void *memory)
 {
@@ -86,7 +87,7 @@ struct node *node_find(const struct node *map, const char *key)
 	if (!map || map->kind != NODE_MAP)
 		return NULL;
 	for (struct node *entry = map->first; entry; entry = entry->next)
-		if (same_word(entry->key, key))
+		if (word_equals(entry->key, key))
 			return entry;
 	return NULL;
 }

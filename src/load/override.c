@@ -1,17 +1,12 @@
 /* Flags and live edits change the document, so they pass the same checks as the file and can be written back. */
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <yaml.h>
 
 #include "warpstep/base/suggest.h"
 #include "warpstep/load/gpu_fields.h"
 #include "warpstep/load/reader.h"
-
-static const char *after(const char *key, const char *prefix)
-{
-	return strncasecmp(key, prefix, strlen(prefix)) == 0 ? key + strlen(prefix) : NULL;
-}
+#include "warpstep/base/word.h"
 
 /* Whether libyaml takes it as UTF-8, and it holds nothing that a file could not. */
 static bool is_text(struct document *document, const char *text)
@@ -51,7 +46,7 @@ static bool changes(const struct node *map, const struct node *entry)
 {
 	const struct node *old = node_find(map, entry->key);
 
-	return !old || !old->text || !same_word(old->text, entry->text);
+	return !old || !old->text || !word_equals(old->text, entry->text);
 }
 
 static bool is_from_file(const struct node *node)
@@ -78,29 +73,33 @@ static void forget_profiled_chip(struct node *root)
 		forget_profiled_carveout(kernel);
 	}
 	for (struct node *figure = node_first(root, "hardware"); is_profile && figure; figure = figure->next)
-		if (is_from_file(figure) && !same_word(figure->key, "warp_policy") && !after(figure->key, "overhead."))
+		if (is_from_file(figure) && !word_equals(figure->key, "warp_policy") && !word_after(figure->key, "overhead."))
 			node_remove(figure);
 }
 
-static bool is_kernel(const struct node *kernel, size_t index, const char *name)
+static bool is_called(const struct node *kernel, const char *name)
 {
 	const struct node *own = node_find(kernel, "name");
-	char *end = NULL;
 
-	return (own && strcmp(own->text, name) == 0) || (*name && strtoul(name, &end, 10) == index && !*end);
+	return own && strcmp(own->text, name) == 0;
 }
 
 /* `name` is NULL for every kernel. */
 static bool put_in_kernels(struct reader *reader, const char *name, struct node entry)
 {
-	size_t index = 0, changed = 0;
+	uint32_t index = 0, number = 0, changed = 0;
+const bool is_number = name && word_as_index(name, &number);
 
 	for (struct node *kernel = node_first(reader->document.root, "kernels"); kernel; kernel = kernel->next) {
-		if (name && !is_kernel(kernel, index++, name))
-			continue;
-		if (same_word(entry.key, "program"))
+		const bool has_number = is_number && index++ == number;
+
+if (name && !has_number && !is_called(kernel, name))
+continue;
+if (is_number && changed)
+return diagnose(reader->problem, entry.place, "'%s' is one kernel's name and another's number from 0; give the kernels names with a letter", name);
+		if (word_equals(entry.key, "program"))
 			node_remove(node_find(kernel, "sass"));
-		if (is_among(entry.key, "block|registers|shared|static_shared") && changes(kernel, &entry))
+		if (word_is_among(entry.key, "block|registers|shared|static_shared") && changes(kernel, &entry))
 			forget_profiled_carveout(kernel);
 		node_put(&reader->document, kernel, entry);
 		changed++;
@@ -155,20 +154,20 @@ bool reader_override(struct reader *reader, const struct override *override)
 
 	if (!is_text(document, key) || !is_text(document, override->value))
 		return diagnose(reader->problem, place, "this must be UTF-8 text without control characters");
-	if ((rest = after(key, "hardware."))) {
+	if ((rest = word_after(key, "hardware."))) {
 		entry.key = rest;
 		put_hardware(document, entry);
-	} else if ((rest = after(key, "debugger."))) {
+	} else if ((rest = word_after(key, "debugger."))) {
 		entry.key = rest;
 		put_in_debugger(document, entry);
-	} else if ((rest = after(key, "kernels.")) && strchr(rest, '.')) {
+	} else if ((rest = word_after(key, "kernels.")) && strchr(rest, '.')) {
 		entry.key = strrchr(rest, '.') + 1;
 		return put_in_kernels(reader, document_string(document, "%.*s", (int)(entry.key - 1 - rest), rest),
 		                      entry);
 	} else if (bind_field(kernel_fields, key)) {
 		return put_in_kernels(reader, NULL, entry);
 	} else if (top && top->value.type == CYAML_STRING) {
-		if (same_word(key, "gpu") && changes(document->root, &entry))
+		if (word_equals(key, "gpu") && changes(document->root, &entry))
 			forget_profiled_chip(document->root);
 		node_put(document, document->root, entry);
 	} else {

@@ -11,6 +11,7 @@
 #include "warpstep/load/bind.h"
 #include "warpstep/load/builtin.h"
 #include "warpstep/load/hardware.h"
+#include "warpstep/base/word.h"
 
 enum { MAX_LAYERS = 16, MAX_ENTRIES = 32 };
 
@@ -102,7 +103,7 @@ static struct name_key typed_key_of(const char *name)
 		struct name_key capability = {0};
 
 		if (digits >= 2 && digits <= 3 && has_minor &&
-		    (!*rest || same_word(rest, "a") || same_word(rest, "f"))) {
+		    (!*rest || word_equals(rest, "a") || word_equals(rest, "f"))) {
 			snprintf(capability.text, sizeof capability.text, "sm%.*s", (int)digits, number);
 			return capability;
 		}

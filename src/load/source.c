@@ -10,6 +10,7 @@
 #include "warpstep/load/import.h"
 #include "warpstep/load/load.h"
 #include "warpstep/load/value.h"
+#include "warpstep/base/word.h"
 
 struct source source_from_string(const char *name, const char *yaml)
 {
@@ -41,7 +42,7 @@ static bool open_builtin(const char *name, struct source *source, struct diagnos
 
 		if (builtin_kind(file) == BUILTIN_GPU)
 			continue;
-		if (same_word(name, short_name.text) || same_word(name, builtin_stem(file).text)) {
+		if (word_equals(name, short_name.text) || word_equals(name, builtin_stem(file).text)) {
 			*source = source_from_string(short_name.text, file->text);
 			return true;
 		}

@@ -9,6 +9,8 @@
 #include "warpstep/base/suggest.h"
 #include "warpstep/load/mnemonic_advice.h"
 #include "warpstep/load/value.h"
+#include "warpstep/base/glyph.h"
+#include "warpstep/base/word.h"
 
 enum { MAX_COUNT = 2000000000, MAX_WORD_BYTES = 63, DEFAULT_ACCESS_BYTES = 4 };
 
@@ -111,8 +113,7 @@ static struct word take(struct statement *statement, const char *stops)
 	while (word.start + length < statement->end && length < MAX_WORD_BYTES && !strchr(stops, word.start[length]) &&
 	       strncmp(word.start + length, "..", 2) != 0)
 		length++;
-	while (length > 0 && (word.start[length] & 0xc0) == 0x80)
-		length--;
+	length = glyph_cut(word.start, length);
 	memcpy(word.text, word.start, length);
 	statement->at += length;
 	return word;
@@ -162,7 +163,7 @@ static bool read_operand(struct statement *statement, struct word word, bool is_
 		name++;
 	}
 	if (!is_result && *name && strchr("0123456789.", *name) && strtod(name, &rest) >= 0 &&
-	    (!*rest || same_word(rest, "f")))
+	    (!*rest || word_equals(rest, "f")))
 		return true;
 	if (!is_name(name))
 		return REFUSE(statement, word.start, "expected a name such as 'sum'%s, not '%.*s'",
@@ -201,7 +202,7 @@ static bool read_option(struct statement *statement, const struct form *form, co
 {
 	uint32_t option = 0;
 
-	while (option < OPTION_COUNT && !same_word(options[option].name, word->text))
+	while (option < OPTION_COUNT && !word_equals(options[option].name, word->text))
 		option++;
 	if (!(form->options >> option & 1))
 		return refuse_option(statement, form, word);
@@ -228,7 +229,7 @@ static bool read_operands(struct statement *statement, const struct form *form, 
 	for (bool after_comma = true; peek(statement); after_comma = accept(statement, ",")) {
 		const struct word word = take(statement, " \t,=");
 
-		if (peek(statement) == '=' || same_word(word.text, options[FREE].name)) {
+		if (peek(statement) == '=' || word_equals(word.text, options[FREE].name)) {
 			if (!read_option(statement, form, &word, &seen, &instruction->access))
 				return false;
 		} else if (!after_comma || seen) {
@@ -382,7 +383,7 @@ static const struct form *read_mnemonic(struct statement *statement)
 	struct suggestion suggestion = {.typed = word.text};
 
 	for (const struct form *form = forms; form < forms + ARRAY_LENGTH(forms); form++) {
-		if (same_word(form->mnemonic, word.text))
+		if (word_equals(form->mnemonic, word.text))
 			return form;
 		suggestion_offer(&suggestion, form->mnemonic);
 	}

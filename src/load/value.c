@@ -8,11 +8,12 @@
 
 #include "warpstep/base/alloc.h"
 #include "warpstep/base/arith.h"
+#include "warpstep/base/word.h"
 
 #define DIGITS "0123456789"
 #define KIB 1024.0
 
-enum { MAX_NUMBER_LENGTH = 40, MAX_WORD_LENGTH = 64 };
+enum { MAX_NUMBER_LENGTH = 40 };
 
 struct unit {
 	enum quantity quantity;
@@ -56,35 +57,6 @@ static const char *const expected[] = {
 	[QUANTITY_BANDWIDTH] = "a bandwidth, such as 900 GB/s",
 	[QUANTITY_FREQUENCY] = "a frequency, such as 1710 MHz",
 };
-
-static char plain_letter(char letter)
-{
-	return letter == '-' || letter == ' '   ? '_'
-	       : letter >= 'A' && letter <= 'Z' ? (char)(letter - 'A' + 'a')
-	                                        : letter;
-}
-
-bool same_word(const char *a, const char *b)
-{
-	for (; *a && plain_letter(*a) == plain_letter(*b); a++)
-		b++;
-	return !*a && !*b;
-}
-
-bool is_among(const char *word, const char *spellings)
-{
-	for (const char *at = spellings;; at++) {
-		char spelling[MAX_WORD_LENGTH] = {0};
-		const size_t length = strcspn(at, "|");
-
-		memcpy(spelling, at, length);
-		if (same_word(word, spelling))
-			return true;
-		at += length;
-		if (!*at)
-			return false;
-	}
-}
 
 /* The bytes of the white space at `at`, no-break spaces included; 0 when there is none. */
 static size_t space_length(const char *at)
@@ -154,7 +126,7 @@ static bool scan_quantity(const char *text, enum quantity quantity, uint32_t clo
 	if (!scan_decimal(text, &decimal))
 		return false;
 	for (const struct unit *unit = units; unit < units + ARRAY_LENGTH(units); unit++) {
-		if (unit->quantity != quantity || !is_among(decimal.unit, unit->names) || (unit->is_time && !clock_mhz))
+		if (unit->quantity != quantity || !word_is_among(decimal.unit, unit->names) || (unit->is_time && !clock_mhz))
 			continue;
 		const double exact = decimal.number * unit->scale * (unit->is_time ? clock_mhz : 1);
 
@@ -344,7 +316,7 @@ bool value_choice(struct value value, const char *const *choices, uint32_t *inde
 	char *line = value_line(value.text);
 	uint32_t found = 0;
 
-	while (choices[found] && !is_among(line, choices[found]))
+	while (choices[found] && !word_is_among(line, choices[found]))
 		found++;
 	free(line);
 	if (!choices[found])

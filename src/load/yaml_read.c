@@ -8,6 +8,7 @@
 #include "warpstep/load/load.h"
 #include "warpstep/load/node.h"
 #include "warpstep/load/value.h"
+#include "warpstep/base/word.h"
 
 enum { MAX_DEPTH = 32, MAX_NODES = 50000, MAX_ANCHORS = 1024, MAX_KEY_BYTES = 128 };
 
@@ -136,7 +137,7 @@ static bool take_key(struct builder *builder, const struct node *key)
 	if (strstr(key->text, NO_BREAK_SPACE))
 		return diagnose(builder->problem, key->place, NO_BREAK_SPACE_ADVICE);
 	for (const struct node *entry = builder->open->first; entry; entry = entry->next, entries++)
-		if (same_word(entry->key, key->text))
+		if (word_equals(entry->key, key->text))
 			return diagnose(builder->problem, key->place, "'%s' is already given on line %u; keep one",
 			                key->text, entry->key_place.line);
 	if (entries >= NODE_MAX_ENTRIES)
@@ -195,7 +196,7 @@ static bool add_scalar(struct builder *builder, const yaml_event_t *event)
 	if (has_control_character(event->data.scalar.value, event->data.scalar.length))
 		return diagnose(builder->problem, model.place, "this text holds a control character; remove it");
 	model.text = document_string(builder->document, "%s", text);
-	model.is_null = plain && (!*text || strcmp(text, "~") == 0 || same_word(text, "null"));
+	model.is_null = plain && (!*text || strcmp(text, "~") == 0 || word_equals(text, "null"));
 	model.folded = event->data.scalar.style == YAML_FOLDED_SCALAR_STYLE ||
 	               (plain && event->end_mark.line > event->start_mark.line);
 	return add_node(builder, model, event->data.scalar.anchor);

@@ -8,6 +8,7 @@
 
 #include "warpstep/base/arith.h"
 #include "warpstep/load/value.h"
+#include "warpstep/base/word.h"
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_."
 #define ABOUT_SHARE 0.05 /* what ~ allows */
@@ -31,7 +32,7 @@ struct parser {
 static bool accept(struct parser *parser, const char *symbol)
 {
 	parser->at += strspn(parser->at, " ");
-	if (strncasecmp(parser->at, symbol, strlen(symbol)) != 0)
+	if (!word_after(parser->at, symbol))
 		return false;
 	parser->at += strlen(symbol);
 	return true;
@@ -85,7 +86,7 @@ static bool read_operand(struct parser *parser, struct term *term)
 		return refuse(parser, "a figure's name or a number");
 	snprintf(name, MAX_NAME_BYTES, "%.*s", (int)length, parser->at);
 	parser->at += length;
-	*term = (struct term){.is_constant = same_word(name, "none")};
+	*term = (struct term){.is_constant = word_equals(name, "none")};
 	return term->is_constant || figure_find(parser->context, name, &term->figure, &fault) ||
 	       diagnose(parser->problem, parser->whole.place, "%s", fault.text);
 }
@@ -174,7 +175,7 @@ static bool read_right_side(struct parser *parser, const struct term *left, stru
 	parser->at += strspn(parser->at, " ");
 	if (!left->figure.takes_words || (strchr(parser->at, '.') && !isdigit((unsigned char)*parser->at)))
 		return read_sum(parser, right);
-	*right = (struct term){.figure.kind = same_word(parser->at, "none") ? FIGURE_NONE : FIGURE_WORD,
+	*right = (struct term){.figure.kind = word_equals(parser->at, "none") ? FIGURE_NONE : FIGURE_WORD,
 	                       .is_constant = true};
 	right->figure.word = format_label("%s", parser->at);
 	parser->at += strlen(parser->at);
@@ -195,7 +196,7 @@ static bool has_word(const char *words, const char *word)
 	for (const char *at = words;; at = strstr(at, " and ") + strlen(" and ")) {
 		const char *next = strstr(at, " and ");
 
-		if (same_word(at, word) ||
+		if (word_equals(at, word) ||
 		    (next && (size_t)(next - at) == strlen(word) && strncasecmp(at, word, strlen(word)) == 0))
 			return true;
 		if (!next)
@@ -273,8 +274,8 @@ static bool is_about_failure(const char *claim)
 	const char *dot = strrchr(name.text, '.');
 
 	for (size_t i = 0; i < ARRAY_LENGTH(names); i++)
-		if (same_word(dot ? dot + 1 : name.text, names[i]))
-			return strncasecmp(name.text, "before.", strlen("before.")) != 0 && !strstr(claim, "none");
+		if (word_equals(dot ? dot + 1 : name.text, names[i]))
+			return !word_after(name.text, "before.") && !strstr(claim, "none");
 	return false;
 }
 

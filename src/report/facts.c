@@ -5,13 +5,14 @@
 #include "warpstep/model/launch_error.h"
 #include "warpstep/report/explain.h"
 #include "warpstep/report/ids.h"
+#include "warpstep/base/word.h"
 
 /* A query with no suggestion to make, as in a search that asks on every cycle, has a `distance` of 0. */
 static void offer(struct query *query, const char *name, struct figure figure)
 {
 	if (query->answered)
 		return;
-	query->answered = same_word(query->name.typed, name);
+	query->answered = word_equals(query->name.typed, name);
 	query->answer = figure;
 	if (query->name.distance > 0)
 		suggestion_offer(&query->name, name);
@@ -39,7 +40,7 @@ static void offer_word(struct query *query, const char *name, const char *word)
 {
 	struct figure figure = {.kind = word ? FIGURE_WORD : FIGURE_NONE, .takes_words = true};
 
-	if (word && same_word(query->name.typed, name))
+	if (word && word_equals(query->name.typed, name))
 		figure.word = format_label("%s", word);
 	offer(query, name, figure);
 }

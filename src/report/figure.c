@@ -2,9 +2,7 @@
 #include "warpstep/report/figure.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "warpstep/base/arith.h"
 #include "warpstep/load/cue.h"
@@ -12,6 +10,7 @@
 #include "warpstep/report/facts.h"
 #include "warpstep/report/focus.h"
 #include "warpstep/report/ids.h"
+#include "warpstep/base/word.h"
 
 enum figure_scope { OF_RUN, OF_KERNEL, OF_SM, OF_SCHEDULER, OF_BLOCK, OF_WARP, OF_OTHER };
 
@@ -47,12 +46,12 @@ struct path {
 
 static bool accept(struct path *path, const char *word)
 {
-	const size_t length = strlen(word);
+	const char *rest = word_after(path->rest, word);
 
-	if (strncasecmp(path->rest, word, length) != 0 || path->rest[length] != '.')
-		return false;
-	path->rest += length + 1;
-	return true;
+if (!rest || *rest != '.')
+return false;
+path->rest = rest + 1;
+return true;
 }
 
 /* The part up to the next dot; "" when there is no dot. */
@@ -67,9 +66,8 @@ static struct label next_part(const struct path *path)
 static void read_which(struct path *path)
 {
 	const struct label part = next_part(path);
-	const size_t digits = strspn(part.text, "0123456789");
-	const bool is_number = digits > 0 && digits <= 9 && !part.text[digits];
-	const uint32_t number = (uint32_t)strtoul(part.text, NULL, 10);
+	uint32_t number = 0;
+const bool is_number = word_as_index(part.text, &number);
 	const enum figure_scope scope = path->group->scope;
 	struct focus focus = {.sm = path->focus.sm, .kernel = path->focus.kernel, .number = number};
 
@@ -168,11 +166,11 @@ bool figure_can_be(const char *name, const char *word, const char **nearest)
 	const char *dot = strrchr(name, '.'), *last = dot ? dot + 1 : name;
 	struct suggestion suggestion = {.typed = word, .distance = SIZE_MAX};
 
-	if (same_word(last, "status")) {
+	if (word_equals(last, "status")) {
 		suggestion_offer(&suggestion, "running");
 		for (enum sim_status status = SIM_RUNNING; status <= SIM_LAUNCH_ERROR; status++)
 			suggestion_offer(&suggestion, status_id(status));
-	} else if (same_word(last, "state") || same_word(last, "top_stall")) {
+	} else if (word_equals(last, "state") || word_equals(last, "top_stall")) {
 		suggestion_offer(&suggestion, "exited");
 		suggestion_offer(&suggestion, "inactive");
 		for (int state = 0; state < WARP_STATE_COUNT; state++)

@@ -74,7 +74,7 @@ static bool read_recording(struct recording_reader *reader, const json_t *root, 
 
 bool recording_parse(const char *name, const struct text *json, struct recording *recording, struct diagnostic *problem)
 {
-	const size_t mark = strncmp(text_string(json), "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+	const size_t mark = (size_t)(text_after_mark(text_string(json)) - text_string(json));
 	struct recording_reader reader = {.place.file = name, .problem = problem};
 	json_error_t error;
 	json_t *root = json_loadb(text_string(json) + mark, json->length - mark, JSON_REJECT_DUPLICATES, &error);

@@ -5,6 +5,8 @@
 
 #include "warpstep/base/alloc.h"
 #include "warpstep/report/run.h"
+#include "warpstep/report/focus.h"
+#include "warpstep/base/word.h"
 
 size_t sweep_point_count(const struct sweep *sweep)
 {
@@ -18,26 +20,20 @@ const struct axis_value *sweep_value(const struct sweep *sweep, size_t point, si
 	return &sweep->axes[axis].values[point / stride % sweep->axes[axis].count];
 }
 
-static bool key_names_kernel(const char *key, const struct scenario *scenario, uint32_t kernel)
-{
-	struct text by_name = {0}, by_number = {0};
-
-	text_append(&by_name, "kernels.%s.", scenario->kernels[kernel].name);
-	text_append(&by_number, "kernels.%u.", kernel);
-	const bool named = strncmp(key, by_name.bytes, by_name.length) == 0 ||
-	                   strncmp(key, by_number.bytes, by_number.length) == 0;
-
-	text_free(&by_name);
-	text_free(&by_number);
-	return named;
-}
-
 uint32_t sweep_kernel(const struct sweep *sweep)
 {
-	for (size_t axis = 0; axis < sweep->axis_count; axis++)
-		for (uint32_t kernel = 0; kernel < sweep->base->kernel_count; kernel++)
-			if (key_names_kernel(sweep->axes[axis].key, sweep->base, kernel))
-				return kernel;
+	for (size_t axis = 0; axis < sweep->axis_count; axis++) {
+		const char *rest = word_after(sweep->axes[axis].key, "kernels."), *dot = rest ? strrchr(rest, '.') : NULL;
+
+		if (!dot)
+			continue;
+		char *name = alloc_substring(rest, (size_t)(dot - rest));
+		const uint32_t kernel = kernel_called(sweep->base, name);
+
+		free(name);
+		if (kernel != SIM_NONE)
+			return kernel;
+	}
 	return 0;
 }
 

@@ -25,4 +25,7 @@ void text_free(struct text *text);
 /* Overwrites control characters other than newline (C0, DEL and UTF-8's C1) with '?'. */
 void text_disarm(char *string);
 
+/* Past the byte order mark that some editors put before UTF-8. */
+const char *text_after_mark(const char *string);
+
 #endif

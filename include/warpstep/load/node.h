@@ -53,7 +53,7 @@ struct node *node_put(struct document *document, struct node *map, struct node m
 void node_adopt(struct node *parent, struct node *child);
 /* Does nothing for NULL. */
 void node_remove(struct node *node);
-/* Compares with same_word. NULL when there is no such key, or no map. */
+/* Compares with word_equals. NULL when there is no such key, or no map. */
 struct node *node_find(const struct node *map, const char *key);
 /* The first child of the entry `key`, or NULL. */
 struct node *node_first(const struct node *map, const char *key);

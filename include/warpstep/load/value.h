@@ -54,9 +54,5 @@ char *value_line(const char *text);
 /* Appends a number so that it reads back exactly: "28 KiB", "760.3 GB/s". */
 void value_write(enum quantity quantity, int64_t number, struct text *text);
 
-/* Whether two keys or words are the same but for case, and for '-' or ' ' in place of '_'. */
-bool same_word(const char *a, const char *b);
-/* The same for any of `spellings`, which are parted by '|'. */
-bool is_among(const char *word, const char *spellings);
 
 #endif

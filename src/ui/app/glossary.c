@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "warpstep/base/arith.h"
+#include "warpstep/base/word.h"
 
 /* In alphabetical order. Capitalised terms and the metric names are Nsight Compute 2026.1's. */
 static const struct glossary_entry entries[] = {
@@ -253,8 +254,8 @@ enum entry_match { MATCH_TERM, MATCH_TERM_START, MATCH_IN_NAMES, MATCH_IN_MEANIN
 
 static bool contains(const char *text, const char *query)
 {
-	for (size_t length = strlen(query); *text; text++)
-		if (strncasecmp(text, query, length) == 0)
+	for (; *text; text++)
+if (word_after(text, query))
 			return true;
 	return false;
 }
@@ -263,7 +264,7 @@ static enum entry_match match_of(const struct glossary_entry *entry, const char 
 {
 	if (strcasecmp(entry->term, query) == 0)
 		return MATCH_TERM;
-	if (strncasecmp(entry->term, query, strlen(query)) == 0)
+	if (word_after(entry->term, query))
 		return MATCH_TERM_START;
 	if (contains(entry->term, query) || contains(entry->also, query))
 		return MATCH_IN_NAMES;

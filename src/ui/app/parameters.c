@@ -5,9 +5,10 @@
 #include "warpstep/base/arith.h"
 #include "warpstep/load/preset.h"
 #include "warpstep/model/launch_error.h"
+#include "warpstep/base/word.h"
 
 #define HARDWARE "hardware."
-#define KERNELS "kernels."
+
 
 const struct parameter_name parameter_names[PARAMETER_COUNT] = {
 	[PARAMETER_BLOCK] = {"Block", "block", true, "Threads in a block, such as 256 or 16x16."},
@@ -31,9 +32,9 @@ enum parameter parameter_of_key(const char *key)
 {
 	enum parameter parameter = 0;
 
-	if (strncmp(key, KERNELS, strlen(KERNELS)) == 0)
+	if (word_after(key, "kernels."))
 		key = strrchr(key, '.') + 1;
-	while (parameter < PARAMETER_COUNT && !same_word(key, parameter_names[parameter].key))
+	while (parameter < PARAMETER_COUNT && !word_equals(key, parameter_names[parameter].key))
 		parameter++;
 	return parameter;
 }
