@@ -78,5 +78,5 @@ void text_disarm(char *string)
 
 const char *text_after_mark(const char *string)
 {
-return strncmp(string, "\xef\xbb\xbf", 3) == 0 ? string + 3 : string;
+	return strncmp(string, "\xef\xbb\xbf", 3) == 0 ? string + 3 : string;
 }

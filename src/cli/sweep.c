@@ -2,11 +2,11 @@
 
 #include <string.h>
 
+#include "warpstep/base/word.h"
 #include "warpstep/cli/command.h"
 #include "warpstep/cli/watch.h"
 #include "warpstep/load/value.h"
 #include "warpstep/report/run.h"
-#include "warpstep/base/word.h"
 
 static bool read_plan(const struct arguments *arguments, struct sweep *sweep, struct diagnostic *problem)
 {

@@ -4,8 +4,8 @@
 
 #include "warpstep/base/arith.h"
 #include "warpstep/base/suggest.h"
-#include "warpstep/load/gpu_fields.h"
 #include "warpstep/base/word.h"
+#include "warpstep/load/gpu_fields.h"
 
 const cyaml_schema_value_t bind_text_entry = {CYAML_VALUE_STRING(CYAML_FLAG_POINTER, char, 0, CYAML_UNLIMITED)};
 

@@ -6,8 +6,8 @@
 
 #include "warpstep/base/arith.h"
 #include "warpstep/base/suggest.h"
-#include "warpstep/load/value.h"
 #include "warpstep/base/word.h"
+#include "warpstep/load/value.h"
 
 enum { MAX_CAPTURES = 2, LETTERS = 26 };
 
@@ -75,7 +75,7 @@ static const char *after_word(const char *text, const char *word)
 {
 	const char *rest = word_after(text, word);
 
-return rest && *rest == ' ' ? rest + 1 : NULL;
+	return rest && *rest == ' ' ? rest + 1 : NULL;
 }
 
 static bool read_cycles(const char *text, struct leg *leg, struct diagnostic *problem)

@@ -145,7 +145,7 @@ const struct gpu_field *gpu_field_find(const char *key)
 	for (size_t i = 0; i < ARRAY_LENGTH(respellings) && key != meant; i++) {
 		const char *rest = word_after(key, respellings[i].typed);
 
-if (rest) {
+		if (rest) {
 			snprintf(meant, sizeof meant, "%s%.40s", respellings[i].meant, rest);
 			key = meant;
 		}

@@ -6,10 +6,10 @@
 #include "warpstep/base/arith.h"
 #include "warpstep/base/format.h"
 #include "warpstep/base/suggest.h"
+#include "warpstep/base/word.h"
 #include "warpstep/load/compile.h"
 #include "warpstep/load/reader.h"
 #include "warpstep/load/sass.h"
-#include "warpstep/base/word.h"
 
 enum {
 	DEFAULT_GRID = 4096,

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "warpstep/base/word.h"
 #include "warpstep/load/cue.h"
 #include "warpstep/load/gpu_fields.h"
 #include "warpstep/load/reader.h"
-#include "warpstep/base/word.h"
 
 struct course {
 	struct document *document;
@@ -276,7 +276,7 @@ static const struct gpu_field *field_of(const char *key)
 {
 	const char *figure = word_after(key, "hardware.");
 
-return figure ? gpu_field_find(figure) : NULL;
+	return figure ? gpu_field_find(figure) : NULL;
 }
 
 bool step_allows(const struct lesson_step *step, const char *key)

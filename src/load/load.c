@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "warpstep/base/alloc.h"
+#include "warpstep/base/word.h"
 #include "warpstep/load/hardware.h"
 #include "warpstep/load/preset.h"
 #include "warpstep/load/reader.h"
-#include "warpstep/base/word.h"
 
 #define DEFAULT_GPU "rtx3080"
 #define MAX_SEED INT64_C(1000000000000000)

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "warpstep/base/arith.h"
-#include "warpstep/load/value.h"
 #include "warpstep/base/word.h"
+#include "warpstep/load/value.h"
 
 /* Words of CUDA, PTX and plain English, whose nearest spelling would mislead: 'load' is one slip from 'lop'. */
 static const struct {

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "warpstep/base/alloc.h"
-#include "warpstep/load/value.h"
 #include "warpstep/base/word.h"
+#include "warpstep/load/value.h"
 
 static void *own(struct document *document, void *memory)
 {

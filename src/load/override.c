@@ -4,9 +4,9 @@
 #include <yaml.h>
 
 #include "warpstep/base/suggest.h"
+#include "warpstep/base/word.h"
 #include "warpstep/load/gpu_fields.h"
 #include "warpstep/load/reader.h"
-#include "warpstep/base/word.h"
 
 /* Whether libyaml takes it as UTF-8, and it holds nothing that a file could not. */
 static bool is_text(struct document *document, const char *text)
@@ -73,7 +73,8 @@ static void forget_profiled_chip(struct node *root)
 		forget_profiled_carveout(kernel);
 	}
 	for (struct node *figure = node_first(root, "hardware"); is_profile && figure; figure = figure->next)
-		if (is_from_file(figure) && !word_equals(figure->key, "warp_policy") && !word_after(figure->key, "overhead."))
+		if (is_from_file(figure) && !word_equals(figure->key, "warp_policy") &&
+		    !word_after(figure->key, "overhead."))
 			node_remove(figure);
 }
 
@@ -88,15 +89,18 @@ static bool is_called(const struct node *kernel, const char *name)
 static bool put_in_kernels(struct reader *reader, const char *name, struct node entry)
 {
 	uint32_t index = 0, number = 0, changed = 0;
-const bool is_number = name && word_as_index(name, &number);
+	const bool is_number = name && word_as_index(name, &number);
 
 	for (struct node *kernel = node_first(reader->document.root, "kernels"); kernel; kernel = kernel->next) {
 		const bool has_number = is_number && index++ == number;
 
-if (name && !has_number && !is_called(kernel, name))
-continue;
-if (is_number && changed)
-return diagnose(reader->problem, entry.place, "'%s' is one kernel's name and another's number from 0; give the kernels names with a letter", name);
+		if (name && !has_number && !is_called(kernel, name))
+			continue;
+		if (is_number && changed)
+			return diagnose(reader->problem, entry.place,
+			                "'%s' is one kernel's name and another's number from 0; give the kernels names "
+			                "with a letter",
+			                name);
 		if (word_equals(entry.key, "program"))
 			node_remove(node_find(kernel, "sass"));
 		if (word_is_among(entry.key, "block|registers|shared|static_shared") && changes(kernel, &entry))

@@ -8,10 +8,10 @@
 #include "warpstep/base/alloc.h"
 #include "warpstep/base/arith.h"
 #include "warpstep/base/suggest.h"
+#include "warpstep/base/word.h"
 #include "warpstep/load/bind.h"
 #include "warpstep/load/builtin.h"
 #include "warpstep/load/hardware.h"
-#include "warpstep/base/word.h"
 
 enum { MAX_LAYERS = 16, MAX_ENTRIES = 32 };
 

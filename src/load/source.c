@@ -6,11 +6,11 @@
 #include "warpstep/base/alloc.h"
 #include "warpstep/base/file.h"
 #include "warpstep/base/suggest.h"
+#include "warpstep/base/word.h"
 #include "warpstep/load/builtin.h"
 #include "warpstep/load/import.h"
 #include "warpstep/load/load.h"
 #include "warpstep/load/value.h"
-#include "warpstep/base/word.h"
 
 struct source source_from_string(const char *name, const char *yaml)
 {

@@ -6,11 +6,11 @@
 
 #include "warpstep/base/alloc.h"
 #include "warpstep/base/arith.h"
+#include "warpstep/base/glyph.h"
 #include "warpstep/base/suggest.h"
+#include "warpstep/base/word.h"
 #include "warpstep/load/mnemonic_advice.h"
 #include "warpstep/load/value.h"
-#include "warpstep/base/glyph.h"
-#include "warpstep/base/word.h"
 
 enum { MAX_COUNT = 2000000000, MAX_WORD_BYTES = 63, DEFAULT_ACCESS_BYTES = 4 };
 

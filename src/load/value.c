@@ -126,7 +126,8 @@ static bool scan_quantity(const char *text, enum quantity quantity, uint32_t clo
 	if (!scan_decimal(text, &decimal))
 		return false;
 	for (const struct unit *unit = units; unit < units + ARRAY_LENGTH(units); unit++) {
-		if (unit->quantity != quantity || !word_is_among(decimal.unit, unit->names) || (unit->is_time && !clock_mhz))
+		if (unit->quantity != quantity || !word_is_among(decimal.unit, unit->names) ||
+		    (unit->is_time && !clock_mhz))
 			continue;
 		const double exact = decimal.number * unit->scale * (unit->is_time ? clock_mhz : 1);
 

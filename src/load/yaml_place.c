@@ -66,9 +66,7 @@ static size_t written_length(const char *at, char quote)
 
 struct place document_place_in(const struct document *document, const struct node *scalar, size_t offset)
 {
-	static const char byte_order_mark[] = "\xef\xbb\xbf";
-	const size_t mark_length = strncmp(document->source, byte_order_mark, 3) == 0 ? 3 : 0;
-	struct cursor cursor = {document->source + mark_length, {scalar->place.file, 1, 1}};
+	struct cursor cursor = {text_after_mark(document->source), {scalar->place.file, 1, 1}};
 	/* A fault at the end of a line is placed just after the last visible character. */
 	const bool is_after = offset > 0 && (!scalar->text[offset] || is_one_of(scalar->text[offset], " \t\r\n"));
 	size_t visible = 0;

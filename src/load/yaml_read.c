@@ -5,10 +5,10 @@
 
 #include "warpstep/base/alloc.h"
 #include "warpstep/base/format.h"
+#include "warpstep/base/word.h"
 #include "warpstep/load/load.h"
 #include "warpstep/load/node.h"
 #include "warpstep/load/value.h"
-#include "warpstep/base/word.h"
 
 enum { MAX_DEPTH = 32, MAX_NODES = 50000, MAX_ANCHORS = 1024, MAX_KEY_BYTES = 128 };
 

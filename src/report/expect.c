@@ -7,8 +7,8 @@
 #include <strings.h>
 
 #include "warpstep/base/arith.h"
-#include "warpstep/load/value.h"
 #include "warpstep/base/word.h"
+#include "warpstep/load/value.h"
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_."
 #define ABOUT_SHARE 0.05 /* what ~ allows */

@@ -5,12 +5,12 @@
 #include <string.h>
 
 #include "warpstep/base/arith.h"
+#include "warpstep/base/word.h"
 #include "warpstep/load/cue.h"
 #include "warpstep/load/value.h"
 #include "warpstep/report/facts.h"
 #include "warpstep/report/focus.h"
 #include "warpstep/report/ids.h"
-#include "warpstep/base/word.h"
 
 enum figure_scope { OF_RUN, OF_KERNEL, OF_SM, OF_SCHEDULER, OF_BLOCK, OF_WARP, OF_OTHER };
 
@@ -48,10 +48,10 @@ static bool accept(struct path *path, const char *word)
 {
 	const char *rest = word_after(path->rest, word);
 
-if (!rest || *rest != '.')
-return false;
-path->rest = rest + 1;
-return true;
+	if (!rest || *rest != '.')
+		return false;
+	path->rest = rest + 1;
+	return true;
 }
 
 /* The part up to the next dot; "" when there is no dot. */
@@ -67,7 +67,7 @@ static void read_which(struct path *path)
 {
 	const struct label part = next_part(path);
 	uint32_t number = 0;
-const bool is_number = word_as_index(part.text, &number);
+	const bool is_number = word_as_index(part.text, &number);
 	const enum figure_scope scope = path->group->scope;
 	struct focus focus = {.sm = path->focus.sm, .kernel = path->focus.kernel, .number = number};
 

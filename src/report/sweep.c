@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "warpstep/base/alloc.h"
-#include "warpstep/report/run.h"
-#include "warpstep/report/focus.h"
 #include "warpstep/base/word.h"
+#include "warpstep/report/focus.h"
+#include "warpstep/report/run.h"
 
 size_t sweep_point_count(const struct sweep *sweep)
 {
@@ -23,7 +23,8 @@ const struct axis_value *sweep_value(const struct sweep *sweep, size_t point, si
 uint32_t sweep_kernel(const struct sweep *sweep)
 {
 	for (size_t axis = 0; axis < sweep->axis_count; axis++) {
-		const char *rest = word_after(sweep->axes[axis].key, "kernels."), *dot = rest ? strrchr(rest, '.') : NULL;
+		const char *rest = word_after(sweep->axes[axis].key, "kernels."),
+			   *dot = rest ? strrchr(rest, '.') : NULL;
 
 		if (!dot)
 			continue;

@@ -9,19 +9,8 @@
 #include "support/shell.h"
 #include "support/test.h"
 #include "warpstep/base/alloc.h"
-#include "warpstep/base/file.h"
 #include "warpstep/cli/parse.h"
 #include "warpstep/report/metrics.h"
-
-static struct text read_page(const char *path)
-{
-	struct text page = {0};
-	struct diagnostic problem;
-
-	if (!file_read(path, 1 << 20, &page, &problem))
-		fail_msg("%s", problem.text);
-	return page;
-}
 
 static const char *next_line(const char *line)
 {
@@ -124,7 +113,7 @@ static size_t run_scenario(const char *page, const char *block, size_t *failures
 
 static size_t run_page(const char *path, size_t *failures)
 {
-	struct text page = read_page(path);
+	struct text page = test_read_file(path);
 	size_t count = 0;
 
 	for (const char *fence = strstr(text_string(&page), "\n```"); fence;) {
@@ -178,7 +167,7 @@ static void assert_named(const struct text *page, const char *prefix, const char
 
 TEST(the_reference_names_every_command_flag_and_metric)
 {
-	struct text page = read_page("docs/commands.md");
+	struct text page = test_read_file("docs/commands.md");
 
 	for (const struct command *const *command = commands; *command; command++) {
 		assert_named(&page, "warpstep ", (*command)->name);

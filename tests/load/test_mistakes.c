@@ -199,6 +199,14 @@ TEST(wrong_overrides_name_their_flag)
 		expect_refusal("kernels: [{}]", (struct overrides){&mistakes[i].change, 1}, mistakes[i].message);
 }
 
+TEST(a_kernels_number_that_is_anothers_name_is_refused)
+{
+	const struct override change = {"kernels.1.block", "32", "--set"};
+
+	expect_refusal("kernels: [{name: 1}, {name: 2}]", (struct overrides){&change, 1},
+	               "'1' is one kernel's name and another's number");
+}
+
 TEST(input_past_a_limit_is_refused)
 {
 	static const struct {
@@ -249,6 +257,7 @@ int main(void)
 		cmocka_unit_test(wrong_programs),
 		cmocka_unit_test(places_inside_a_program_survive_quoting),
 		cmocka_unit_test(wrong_overrides_name_their_flag),
+		cmocka_unit_test(a_kernels_number_that_is_anothers_name_is_refused),
 		cmocka_unit_test(input_past_a_limit_is_refused),
 	};
 

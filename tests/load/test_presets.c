@@ -1,10 +1,8 @@
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "support/scenario.h"
 #include "support/test.h"
 #include "warpstep/base/arith.h"
-#include "warpstep/base/file.h"
 #include "warpstep/load/builtin.h"
 #include "warpstep/load/load.h"
 #include "warpstep/load/preset.h"
@@ -131,10 +129,8 @@ TEST(a_similar_name_is_suggested_and_never_taken)
 
 TEST(the_manual_lists_every_hardware_key)
 {
-	struct text manual = {0};
-	struct diagnostic problem;
+	struct text manual = test_read_file("docs/scenarios.md");
 
-	assert_true(file_read("docs/scenarios.md", SOURCE_MAX_BYTES, &manual, &problem));
 	for (const struct gpu_field *field = gpu_fields; field < gpu_fields + GPU_FIELD_COUNT; field++) {
 		char row[64];
 

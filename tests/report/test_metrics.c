@@ -61,11 +61,15 @@ TEST(a_failed_launch_has_only_zeros)
 {
 	const struct metrics metrics = metrics_at_end("gpu: a100\nkernels: [{block: 2000}]");
 
-	for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+	for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
 		assert_true(metrics.values[metric] == 0);
+}
+
+TEST(no_two_metrics_share_an_id)
+{
+	for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
 		for (enum metric earlier = 0; earlier < metric; earlier++)
 			assert_string_not_equal(metric_names[earlier].id, metric_names[metric].id);
-	}
 }
 
 TEST(recording_changes_nothing_and_the_warp_log_adds_up)
@@ -97,6 +101,7 @@ int main(void)
 		cmocka_unit_test(idle_sms_do_not_lower_achieved_occupancy),
 		cmocka_unit_test(the_launch_cost_is_added_once),
 		cmocka_unit_test(a_failed_launch_has_only_zeros),
+		cmocka_unit_test(no_two_metrics_share_an_id),
 		cmocka_unit_test(recording_changes_nothing_and_the_warp_log_adds_up),
 	};
 

@@ -7,7 +7,6 @@
 
 #include "support/test.h"
 #include "warpstep/base/alloc.h"
-#include "warpstep/base/file.h"
 #include "warpstep/ui/app/script.h"
 #include "warpstep/ui/writer.h"
 
@@ -139,22 +138,13 @@ uint64_t driver_cycle(struct driver *driver)
 
 void driver_write(struct driver *driver, const char *name, const char *content)
 {
-	struct text text = {0};
-	struct diagnostic problem;
-
-	text_append(&text, "%s", content);
-	if (!file_write(driver_path(driver, name), &text, &problem))
-		fail_msg("%s", problem.text);
-	text_free(&text);
+	test_write_file(driver_path(driver, name), content);
 }
 
 void driver_expect_file(struct driver *driver, const char *name, const char *part)
 {
-	struct text content = {0};
-	struct diagnostic problem;
+	struct text content = test_read_file(driver_path(driver, name));
 
-	if (!file_read(driver_path(driver, name), 1 << 24, &content, &problem))
-		fail_msg("%s", problem.text);
 	assert_contains(text_string(&content), part);
 	text_free(&content);
 }

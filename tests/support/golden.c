@@ -3,10 +3,7 @@
 #include <stdlib.h>
 
 #include "support/test.h"
-#include "warpstep/base/file.h"
 #include "warpstep/ui/writer.h"
-
-enum { GOLDEN_MAX_BYTES = 1 << 20 };
 
 static void compare_lines(const char *path, const char *expected, const char *actual)
 {
@@ -23,18 +20,10 @@ static void compare_lines(const char *path, const char *expected, const char *ac
 
 void assert_golden(const char *path, const char *actual)
 {
-	struct text content = {0};
-	struct diagnostic problem;
-	bool done;
+	if (getenv("UPDATE_GOLDEN"))
+		test_write_file(path, actual);
+	struct text content = test_read_file(path);
 
-	if (getenv("UPDATE_GOLDEN")) {
-		text_append(&content, "%s", actual);
-		done = file_write(path, &content, &problem);
-	} else {
-		done = file_read(path, GOLDEN_MAX_BYTES, &content, &problem);
-	}
-	if (!done)
-		fail_msg("%s", problem.text);
 	compare_lines(path, text_string(&content), actual);
 	text_free(&content);
 }

@@ -5,18 +5,7 @@
 
 #include "support/test.h"
 #include "warpstep/base/alloc.h"
-#include "warpstep/base/file.h"
-
-static void read_back(const char *folder, const char *name, struct text *content)
-{
-	struct text path = {0};
-	struct diagnostic problem;
-
-	text_append(&path, "%s/%s", folder, name);
-	if (!file_read(path.bytes, SIZE_MAX - 1, content, &problem))
-		fail_msg("%s", problem.text);
-	text_free(&path);
-}
+#include "warpstep/base/format.h"
 
 struct shell_result shell_run(const char *format, ...)
 {
@@ -36,8 +25,8 @@ struct shell_result shell_run(const char *format, ...)
 	const int status = system(script.bytes);
 
 	result.status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
-	read_back(folder, "out", &result.out);
-	read_back(folder, "err", &result.err);
+	result.out = test_read_file(format_label("%s/out", folder).text);
+	result.err = test_read_file(format_label("%s/err", folder).text);
 	text_clear(&script);
 	text_append(&script, "rm -rf %s", folder);
 	assert_int_equal(system(script.bytes), 0);

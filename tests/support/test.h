@@ -1,4 +1,4 @@
-/* CMocka with the standard headers that it needs first. */
+/* CMocka with the standard headers that it needs first, and what most tests need beside it. */
 #ifndef WARPSTEP_TESTS_TEST_H
 #define WARPSTEP_TESTS_TEST_H
 
@@ -10,6 +10,8 @@
 
 #include <cmocka.h>
 
+#include "warpstep/base/text.h"
+
 /* Declares a test that needs no fixture. */
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
@@ -18,5 +20,9 @@
 		if (!strstr(haystack, needle)) \
 			fail_msg("expected \"%s\" in:\n%s", needle, haystack); \
 	} while (0)
+
+/* Each fails the test when it cannot. */
+struct text test_read_file(const char *path);
+void test_write_file(const char *path, const char *content);
 
 #endif

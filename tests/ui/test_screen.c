@@ -5,7 +5,6 @@
 #include "support/golden.h"
 #include "support/test.h"
 #include "warpstep/base/arith.h"
-#include "warpstep/base/file.h"
 #include "warpstep/base/hash.h"
 #include "warpstep/model/warp_state.h"
 #include "warpstep/report/metrics.h"
@@ -15,10 +14,8 @@
 
 DRIVER_TEST(the_help_and_the_manual_list_every_action)
 {
-	struct text manual = {0}, cell = {0};
-	struct diagnostic problem;
+	struct text manual = test_read_file("docs/keys.md"), cell = {0};
 
-	assert_true(file_read("docs/keys.md", 1 << 20, &manual, &problem));
 	driver_open(driver, TOY_SCENARIO);
 	driver_press(driver, "?");
 	for (const struct action *action = actions; action->scopes; action++) {

@@ -5,7 +5,7 @@
 #include "warpstep/ui/writer.h"
 
 /* Frees the canvas. */
-static void assert_shows(struct canvas *canvas, const char *expected)
+static void assert_drawn(struct canvas *canvas, const char *expected)
 {
 	struct text text = {0};
 
@@ -35,7 +35,7 @@ TEST(text_is_made_safe_and_cut_to_fit)
 		struct canvas canvas = canvas_create(8, 1);
 
 		pane_text(canvas_pane(&canvas), 0, 0, ROLE_TEXT, cases[i][0]);
-		assert_shows(&canvas, cases[i][1]);
+		assert_drawn(&canvas, cases[i][1]);
 	}
 	assert_int_equal(text_columns("e\xcc\x81漢a"), 4);
 }
@@ -48,7 +48,7 @@ TEST(overwriting_half_a_wide_character_removes_the_other_half)
 	pane_text(pane, 0, 0, ROLE_TEXT, "漢字漢|");
 	pane_put(pane, 1, 0, ROLE_TEXT, 'a');
 	pane_text(pane, 3, 0, ROLE_TEXT, "字");
-	assert_shows(&canvas, " a 字 |\n");
+	assert_drawn(&canvas, " a 字 |\n");
 }
 
 TEST(panes_clip_to_their_parents)
@@ -60,7 +60,7 @@ TEST(panes_clip_to_their_parents)
 	pane_fill(pane_part(inner, -3, -3, 20, 20), ROLE_TEXT, '#');
 	pane_text(inner, -1, 0, ROLE_TEXT, "漢b");
 	pane_text(inner, 0, 1, ROLE_TEXT, "below");
-	assert_shows(&canvas, "......\n.#b##.\n......\n");
+	assert_drawn(&canvas, "......\n.#b##.\n......\n");
 }
 
 TEST(strips_never_exceed_the_pane)
@@ -83,9 +83,9 @@ TEST(wrapping_breaks_at_spaces_and_marks_what_is_lost)
 	struct canvas canvas = canvas_create(7, 5), low = canvas_create(7, 2);
 
 	assert_int_equal(pane_wrap(canvas_pane(&canvas), 0, ROLE_TEXT, prose), 6);
-	assert_shows(&canvas, "one two\nthree\n\nunbreak\nable…\n");
+	assert_drawn(&canvas, "one two\nthree\n\nunbreak\nable…\n");
 	pane_wrap(canvas_pane(&low), -4, ROLE_TEXT, prose);
-	assert_shows(&low, "able\nend\n");
+	assert_drawn(&low, "able\nend\n");
 	assert_int_equal(text_rows("", 5), 0);
 	assert_int_equal(text_rows("漢字", 0), 2);
 }
@@ -118,10 +118,10 @@ TEST(widgets_draw_in_unicode_and_in_ascii)
 {
 	struct canvas canvas = draw_widgets();
 
-	assert_shows(&canvas, "┌─ a ti… ┐\n│███▌···▄│\n│▏······█│\n└────────┘\n");
+	assert_drawn(&canvas, "┌─ a ti… ┐\n│███▌···▄│\n│▏······█│\n└────────┘\n");
 	canvas = draw_widgets();
 	canvas_to_ascii(&canvas);
-	assert_shows(&canvas, "+- a ti. +\n|####...=|\n||......#|\n+--------+\n");
+	assert_drawn(&canvas, "+- a ti. +\n|####...=|\n||......#|\n+--------+\n");
 }
 
 TEST(a_legend_wraps_between_entries)
@@ -133,7 +133,7 @@ TEST(a_legend_wraps_between_entries)
 	legend_add(&legend, 'w', ROLE_MATH, "math");
 	legend_add(&legend, 0, ROLE_DIM, "a remark");
 	assert_int_equal(legend_draw(&legend, canvas_pane(&canvas)), 2);
-	assert_shows(&canvas, " r ready  w math\n a remark\n");
+	assert_drawn(&canvas, " r ready  w math\n a remark\n");
 }
 
 int main(void)

@@ -54,5 +54,4 @@ char *value_line(const char *text);
 /* Appends a number so that it reads back exactly: "28 KiB", "760.3 GB/s". */
 void value_write(enum quantity quantity, int64_t number, struct text *text);
 
-
 #endif

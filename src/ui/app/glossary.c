@@ -255,7 +255,7 @@ enum entry_match { MATCH_TERM, MATCH_TERM_START, MATCH_IN_NAMES, MATCH_IN_MEANIN
 static bool contains(const char *text, const char *query)
 {
 	for (; *text; text++)
-if (word_after(text, query))
+		if (word_after(text, query))
 			return true;
 	return false;
 }

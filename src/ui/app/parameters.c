@@ -3,12 +3,11 @@
 #include <string.h>
 
 #include "warpstep/base/arith.h"
+#include "warpstep/base/word.h"
 #include "warpstep/load/preset.h"
 #include "warpstep/model/launch_error.h"
-#include "warpstep/base/word.h"
 
 #define HARDWARE "hardware."
-
 
 const struct parameter_name parameter_names[PARAMETER_COUNT] = {
 	[PARAMETER_BLOCK] = {"Block", "block", true, "Threads in a block, such as 256 or 16x16."},
