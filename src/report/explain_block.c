@@ -17,8 +17,9 @@ static void explain_running(struct inquiry *inquiry, const struct block_info *bl
 	                                       : resource_amount(RESOURCE_WARPS, block->warps, false);
 
 	if (counts[WARP_SELECTED] || counts[WARP_NOT_SELECTED])
-		say(inquiry, "%c is running: of its %s, %u issued on this cycle and %u more could.", letter,
-		    format_plural(block->live_warps, "warp").text, counts[WARP_SELECTED], counts[WARP_NOT_SELECTED]);
+		say(inquiry, "%c is running: %s active, %u eligible, %u issuing.", letter,
+		    format_plural(block->live_warps, "warp").text, counts[WARP_SELECTED] + counts[WARP_NOT_SELECTED],
+		    counts[WARP_SELECTED]);
 	else
 		say(inquiry, "Every warp of %c %s, yet %c keeps its %s.", letter,
 		    counts[commonest] == block->live_warps ? state_phrase(commonest, false) : "is stalled", letter,

@@ -50,7 +50,9 @@ static void explain_nothing_ready(struct inquiry *inquiry, const struct schedule
 
 	say(inquiry, "Scheduler %u issues nothing: ", inquiry->at.scheduler);
 	if (warps == 1)
-		say(inquiry, "its only warp %s.", state_phrase(commonest, false));
+		say(inquiry, "its only active warp %s.", state_phrase(commonest, false));
+	else if (counts[commonest] == 2 && warps == 2)
+		say(inquiry, "both of its warps %s.", state_phrase(commonest, true));
 	else if (counts[commonest] == warps)
 		say(inquiry, "all %u of its warps %s.", warps, state_phrase(commonest, true));
 	else

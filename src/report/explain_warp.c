@@ -73,6 +73,13 @@ static void explain_passed_over(struct inquiry *inquiry, const struct subject_wa
 	elaborate(inquiry, "Many warps in this state mean that the scheduler has warps to spare.");
 }
 
+/* Far slower than its pipe: shuffles, slow FP64 and some machine code wait in a queue like a load. */
+static bool was_queued(const struct gpu_latency *latency, const struct instruction *producer, uint64_t takes)
+{
+	return producer->pipe != MATH_TENSOR &&
+	       takes > 2 * (uint64_t)MAX(latency->shuffle, latency->math[producer->pipe]);
+}
+
 static void explain_result(struct inquiry *inquiry, const struct subject_warp *warp)
 {
 	static const char *const sources[] = {[LEVEL_SHARED] = "shared memory",
@@ -91,14 +98,18 @@ static void explain_result(struct inquiry *inquiry, const struct subject_warp *w
 	say(inquiry, "%s needs %s from the %s on line %u, issued at cycle %s, due at %s.", warp->name.text,
 	    info->operand == SIM_NONE ? "room for a result" : warp->program->names[info->operand], producer,
 	    info->source_pc + 1, format_count(info->source_cycle).text, format_count(info->until).text);
-	if (info->level == LEVEL_NONE) {
+	if (info->level == LEVEL_NONE && was_queued(latency, &warp->program->code[info->source_pc], takes)) {
+		elaborate(inquiry, "That %s takes %s, mostly waiting its turn at a unit that the whole SM shares.",
+		          producer, format_plural(takes, "cycle").text);
+	} else if (info->level == LEVEL_NONE) {
 		elaborate(inquiry,
 		          "That %s takes %s. An instruction that does not need its result could have issued sooner.",
 		          producer, format_plural(takes, "cycle").text);
 	} else {
 		elaborate(inquiry, "The data comes from %s and takes %s", sources[info->level],
 		          format_plural(takes, "cycle").text);
-		if (inquiry->full && takes != unloaded[info->level])
+		if (inquiry->full &&
+		    takes > unloaded[info->level] + (info->level == LEVEL_DRAM ? latency->dram_spread : 0))
 			say(inquiry, ", against about %s on an idle GPU", format_count(unloaded[info->level]).text);
 		if (inquiry->full)
 			say(inquiry, ". The warp ran on past the %s and stopped only here, at the first use.",

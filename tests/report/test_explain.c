@@ -37,6 +37,34 @@ TEST(a_stalled_warp_names_its_cause_and_leads_to_it)
 	trial_free(trial);
 }
 
+static bool why_says(const char *yaml, uint64_t cycle, uint32_t warp_slot, const char *words)
+{
+	struct trial *trial = trial_start("%s", yaml);
+	struct text text = {0};
+
+	sim_run_to(trial->sim, cycle);
+	explain(trial->sim, (struct selection){SELECT_WARP, .warp_slot = warp_slot}, DETAIL_FULL, &text);
+	assert_contains(text_string(&text), " needs v from ");
+	const bool says = strstr(text_string(&text), words) != NULL;
+
+	text_free(&text);
+	trial_free(trial);
+	return says;
+}
+
+TEST(only_a_result_that_was_held_up_blames_other_traffic)
+{
+	static const char lone_load[] =
+		"{gpu: v100, hardware: {latency.dram_load: 0}, kernels: [{grid: 1, block: 32, program: ldg v; stg v}]}";
+	static const char conflicts[] = "{gpu: v100, kernels: [{grid: 1, block: 1024, program: lds v ways=32; sts v}]}";
+	static const char doubles[] = "{gpu: t4, kernels: [{grid: 1, block: 1024, program: dadd v; sts v}]}";
+
+	assert_false(why_says(lone_load, 50, 0, "idle GPU"));
+	assert_true(why_says(conflicts, 150, 15, "on an idle GPU"));
+	assert_true(why_says(doubles, 150, 15, "waiting its turn"));
+	assert_false(why_says(doubles, 20, 0, "waiting its turn"));
+}
+
 TEST(a_scheduler_gives_its_candidates_and_its_rule)
 {
 	struct trial *trial = trial_start(TILES);
@@ -89,6 +117,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_stalled_warp_names_its_cause_and_leads_to_it),
+		cmocka_unit_test(only_a_result_that_was_held_up_blames_other_traffic),
 		cmocka_unit_test(a_scheduler_gives_its_candidates_and_its_rule),
 		cmocka_unit_test(blocks_say_what_they_hold_and_what_they_lack),
 		cmocka_unit_test(a_priority_outside_the_range_is_pointed_out),
