@@ -161,6 +161,9 @@ TEST(old_layouts_summaries_and_fragments)
 		"    launch__shared_mem_per_block_static Kbyte/block 12.800000 12.800000 12.800000\n",
 		"k (0, 0, 0)x(0, 0, 0), Context 1, Stream 7, Device 0, CC 7.5\nBlock Size 1.024\nGrid Size 32\n"
 		"Registers Per Thread 24\nStatic Shared Memory Per Block KB 12,80\n",
+		"Block Size (launch__block_size) 1024\nGrid Size (launch__grid_size) 32\n"
+		"Registers Per Thread (launch__registers_per_thread) register/thread 24\n"
+		"Static Shared Memory Per Block (launch__shared_mem_per_block_static) Kbyte/block 12.80\n",
 		"| Block Size | | 1024 |\n| Grid Size | | 32 |\n| Registers Per Thread | register/thread | 24 |\n"
 		"| Static Shared Memory Per Block | byte/block | 12800 |\n",
 		"grid:  <<<32, 1, 1>>>\nblock: <<<1024, 1, 1>>>\nStatic Shared Memory: 12 800 bytes\n"

@@ -71,6 +71,11 @@ static bool read_row(const char *line, struct row *row)
 		return false;
 	row->reading.doubtful = line[length] == ':';
 	const char *rest = line + length + strspn(line + length, ": ");
+	const size_t first_word = strcspn(rest, " ");
+
+	/* With --print-metric-name label-name, the metric's name follows its label in brackets. */
+	if (*rest == '(' && rest[first_word - 1] == ')' && memchr(rest, '_', first_word))
+		rest += first_word + strspn(rest + first_word, " ");
 
 	switch (row->reading.metric) {
 	case METRIC_GRID:
