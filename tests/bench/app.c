@@ -23,14 +23,23 @@ static struct app *open_app(const char *name, int width, int height)
 	return app;
 }
 
-static double milliseconds_for(struct app *app, const char *keys)
+static void press(struct app *app, const char *keys)
 {
 	struct diagnostic problem;
-	struct text frame = {0};
-	double start = clock_seconds();
 
 	if (!script_play(app, keys, "bench", &problem))
 		give_up(problem.text);
+}
+
+/* As in the terminal, totals that are worked out in the background do not hold the frame up. */
+static double milliseconds_for(struct app *app, uint32_t key)
+{
+	struct text frame = {0};
+	double start = wall_seconds();
+
+	app_input(app, (struct input){.key = key});
+	while (app_is_travelling(app))
+		app_work(app);
 	canvas_write_ansi(app_draw(app), app_theme(app), COLOURS_256, &frame);
 	text_free(&frame);
 	return 1e3 * (clock_seconds() - start);
@@ -39,21 +48,19 @@ static double milliseconds_for(struct app *app, const char *keys)
 void bench_keys(void)
 {
 	enum { PRESSES = 1500, FORWARD = 500, START = 20000 };
-	static const char *const screens[][2] = {{"gpu", "1"},  {"sm", "2"},        {"timeline", "3"},
-	                                         {"code", "4"}, {"occupancy", "5"}, {"stats", "6"}};
 	struct app *app = open_app(BUSY_H100, 200, 60);
 	double samples[PRESSES];
 	char what[64];
 
-	for (size_t i = 0; i < ARRAY_LENGTH(screens); i++) {
+	for (uint32_t i = 0; i < VIEW_COUNT; i++) {
 		app_go_to(app, START + i * 3000);
 		app_settle(app);
-		samples[0] = milliseconds_for(app, screens[i][1]);
-		for (int press = 1; press < PRESSES; press++)
-			samples[press] = milliseconds_for(app, press < FORWARD ? "Right" : "Left");
+		samples[0] = milliseconds_for(app, '1' + i);
+		for (int key = 1; key < PRESSES; key++)
+			samples[key] = milliseconds_for(app, key < FORWARD ? INPUT_RIGHT : INPUT_LEFT);
 		double median = percentile(samples, PRESSES, 0.5);
 
-		snprintf(what, sizeof what, "key to frame, %s view", screens[i][0]);
+		snprintf(what, sizeof what, "key to frame, %s view", view_names[i]);
 		print_row(what, "%.1f ms median, %.1f ms 99th percentile, %.1f ms worst", median,
 		          samples[PRESSES * 99 / 100], samples[PRESSES - 1]);
 	}
@@ -75,8 +82,9 @@ void bench_seek(void)
 	if (sim_cycle(app_sim(app)) != VISITED)
 		give_up("the busy run is too short");
 	for (uint32_t jump = 0; jump < JUMPS; jump++) {
-		snprintf(keys, sizeof keys, "g %u Enter", hash_below(hash_mix(1, jump), VISITED));
-		samples[jump] = milliseconds_for(app, keys);
+		snprintf(keys, sizeof keys, "g %u", hash_below(hash_mix(1, jump), VISITED));
+		press(app, keys);
+		samples[jump] = milliseconds_for(app, INPUT_ENTER);
 	}
 	double median = percentile(samples, JUMPS, 0.5);
 
@@ -101,14 +109,14 @@ void bench_what_if(void)
 
 		for (size_t step = 0; step < app_step_count(app) && count < MOST_STEPS; step++) {
 			app_show_step(app, step);
-			milliseconds_for(app, "e");
-			samples[count] = milliseconds_for(app, "Right");
+			press(app, "e");
+			samples[count] = milliseconds_for(app, INPUT_RIGHT);
 			if (samples[count] > worst) {
 				worst = samples[count];
 				slowest = builtin_name(file);
 			}
 			count++;
-			milliseconds_for(app, "Escape");
+			press(app, "Escape");
 		}
 		app_free(app);
 	}
