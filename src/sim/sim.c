@@ -56,6 +56,14 @@ static void run_cycle(struct sim *sim, uint64_t now)
 	calendar_close(&sim->wakeups, now);
 }
 
+static bool issued_now(const struct sim *sim)
+{
+	for (uint32_t id = 0; id < sim->wakeups.members; id++)
+		if (sim->schedulers[id].last_issue == sim->gpu->cycle)
+			return true;
+	return false;
+}
+
 uint64_t sim_next_activity(const struct sim *sim)
 {
 	const struct gpu_state *gpu = sim->gpu;
@@ -68,7 +76,8 @@ uint64_t sim_next_activity(const struct sim *sim)
 		lower_to(&next, calendar_next(&sim->late_timers, gpu->cycle));
 	if (next > gpu->cycle + 1)
 		lower_to(&next, calendar_next(&sim->block_timers, gpu->cycle));
-	return MAX(next, gpu->cycle + 1);
+	/* One more cycle before a deadlock, so that its picture shows every warp waiting. */
+	return next == SIM_NEVER && issued_now(sim) ? gpu->cycle + 1 : MAX(next, gpu->cycle + 1);
 }
 
 /* Ends the run if it is over. Returns the next cycle to run. */

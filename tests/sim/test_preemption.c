@@ -130,6 +130,7 @@ TEST(a_grid_barrier_works_exactly_when_the_grid_is_resident)
 	sim_run_to(hangs->sim, SIM_NEVER);
 	assert_int_equal(sim_status(hangs->sim), SIM_DEADLOCK);
 	assert_true(sim_cycle(hangs->sim) < 200);
+	assert_int_equal(sim_sm(hangs->sim, 0).issuing + sim_sm(hangs->sim, 1).issuing, 0);
 	explain_deadlock(hangs->sim, &chain);
 	assert_contains(chain.bytes, "A0 spins at the grid barrier on line 3: 4 of 5 blocks arrived.");
 	assert_contains(chain.bytes, "holds 1 KiB of shared memory");
