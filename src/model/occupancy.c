@@ -30,7 +30,7 @@ static uint64_t shared_taken(const struct gpu *gpu, const struct kernel *kernel)
 }
 
 /* Sizes saturate, so that a launch far too large still fails. */
-static struct footprint footprint_of(const struct gpu *gpu, const struct kernel *kernel)
+static struct footprint block_footprint(const struct gpu *gpu, const struct kernel *kernel)
 {
 	const uint64_t threads = saturate(dim3_volume(kernel->block));
 	const uint64_t warp_registers = saturate((uint64_t)kernel->registers * WARP_LANES);
@@ -67,7 +67,7 @@ static uint64_t checked_registers(const struct gpu *gpu, const struct footprint 
 
 uint64_t occupancy_checked_registers(const struct gpu *gpu, const struct kernel *kernel)
 {
-	const struct footprint block = footprint_of(gpu, kernel);
+	const struct footprint block = block_footprint(gpu, kernel);
 
 	return checked_registers(gpu, &block);
 }
@@ -227,7 +227,7 @@ bool occupancy_limited_by(const struct occupancy *occupancy, enum resource resou
 
 struct occupancy occupancy_of(const struct gpu *gpu, const struct kernel *kernel)
 {
-	const struct footprint block = footprint_of(gpu, kernel);
+	const struct footprint block = block_footprint(gpu, kernel);
 	const bool block_allowed = block.warps && dim3_volume(kernel->block) <= gpu->threads_per_block;
 	struct occupancy result = {.footprint = block,
 	                           .carveout = choose_carveout(gpu, kernel->carveout, block.shared)};

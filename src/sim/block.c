@@ -166,10 +166,10 @@ static void finish_saving(struct sim *sim, uint32_t sm, uint32_t slot)
 	const struct block *block = block_at(sim, sm, slot);
 
 	state_resize(sim, sim->grid_count, sim->saved_count + 1);
-	struct saved_block *saved = saved_at(sim, sim->saved_count - 1);
+	struct saved_block *saved = saved_block_at(sim, sim->saved_count - 1);
 
 	memset(saved, 0, sim->saved_size);
-	*saved = (struct saved_block){*block, sim->gpu->cycle};
+	*saved = (struct saved_block){*block};
 	saved->block.previous_sm = (uint16_t)sm;
 	for_each_bit(warp_slot, block->warp_slots) {
 		struct seat seat = seat_in_sm(sim, sm, warp_slot);
@@ -185,7 +185,7 @@ static void finish_saving(struct sim *sim, uint32_t sm, uint32_t slot)
 
 uint64_t block_restore(struct sim *sim, uint32_t sm, uint32_t saved_index)
 {
-	struct saved_block *saved = saved_at(sim, saved_index);
+	struct saved_block *saved = saved_block_at(sim, saved_index);
 	struct block *block = arrive(sim, sm, saved->block);
 
 	for_each_bit(slot, block->warp_slots) {
@@ -199,7 +199,7 @@ uint64_t block_restore(struct sim *sim, uint32_t sm, uint32_t saved_index)
 		seat.warp->block = seated.block;
 		seat.warp->first_register = seated.first_register;
 	}
-	memmove(saved, saved_at(sim, --sim->saved_count), sim->saved_size);
+	memmove(saved, saved_block_at(sim, --sim->saved_count), sim->saved_size);
 	enter_phase(sim, sm, block, BLOCK_RESTORING, book_transfer(sim, sm, block->kernel));
 	return block->phase_until;
 }

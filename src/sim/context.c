@@ -22,7 +22,7 @@ static uint32_t next_with_work(const struct sim *sim, uint32_t first)
 	for (uint32_t i = 0; i < sim->grid_count; i++)
 		has_work[sim->grids[i].process] |= grids_is_waiting(sim, &sim->grids[i]);
 	for (uint32_t i = 0; i < sim->saved_count; i++)
-		has_work[sim->grids[saved_at(sim, i)->block.grid].process] = true;
+		has_work[sim->grids[saved_block_at(sim, i)->block.grid].process] = true;
 	for (uint32_t i = 0; i < count; i++) {
 		uint32_t process = (first + i) % count;
 

@@ -139,7 +139,7 @@ static bool place_from(struct sim *sim, uint32_t index)
 uint32_t dispatch_next_restore(const struct sim *sim, uint32_t head)
 {
 	for (uint32_t i = sim->saved_count; i-- > 0;) {
-		const struct block *block = &saved_at(sim, i)->block;
+		const struct block *block = &saved_block_at(sim, i)->block;
 		const struct grid *grid = &sim->grids[block->grid];
 		bool awaits_children = block->joining && block->children;
 
@@ -153,7 +153,7 @@ uint32_t dispatch_next_restore(const struct sim *sim, uint32_t head)
 /* A block goes wherever there is room, but a cluster's and a dealt one go back to their own SMs. */
 static bool restore(struct sim *sim, uint32_t index)
 {
-	const struct block block = saved_at(sim, index)->block;
+	const struct block block = saved_block_at(sim, index)->block;
 	uint32_t sm = block.previous_sm;
 
 	residency_survey(sim, block.kernel);

@@ -42,12 +42,12 @@ uint64_t dram_transfer(struct sim *sim, struct dram_request request)
 	sim->gpu->dram_bytes += request.sectors * SECTOR_BYTES;
 
 	uint64_t service = MIN(request.sectors * dram->sector_time, to_fine(GPU_MAX_LATENCY));
-	uint64_t wait = book(&dram->free, service, now);
+	uint64_t wait = book_service(&dram->free, service, now);
 
 	if (request.channel == SIM_NONE)
 		return wait;
 	uint64_t channel_wait =
-		book(&sim->channel_free[request.channel], service * sim->plan->gpu.memory.dram_channels, now);
+		book_service(&sim->channel_free[request.channel], service * sim->plan->gpu.memory.dram_channels, now);
 
 	return MAX(wait, channel_wait);
 }

@@ -81,12 +81,12 @@ static void execute_control(struct sim *sim, struct seat seat, const struct step
 	}
 }
 
-void execute(struct sim *sim, struct seat seat)
+void execute_step(struct sim *sim, struct seat seat)
 {
 	struct warp *warp = seat.warp;
 	const struct step *step = step_of(sim, warp);
 	uint64_t now = sim->gpu->cycle;
-	uint32_t lanes = warp->lanes == UINT32_MAX ? WARP_LANES : count_bits(warp->lanes);
+	uint32_t lanes = active_lanes(warp);
 
 	sim->gpu->thread_instructions += step->source->lanes ? MIN(step->source->lanes, lanes) : lanes;
 	warp->position++;

@@ -114,7 +114,7 @@ void grids_launch_child(struct sim *sim, struct block *parent, uint32_t kernel)
 static void tell_parent_block(struct sim *sim, uint64_t key)
 {
 	for (uint32_t i = 0; i < sim->saved_count; i++)
-		saved_at(sim, i)->block.children -= saved_at(sim, i)->block.key == key;
+		saved_block_at(sim, i)->block.children -= saved_block_at(sim, i)->block.key == key;
 	for (uint32_t sm = 0; sm < sim->plan->gpu.sms; sm++) {
 		for_each_bit(slot, sim->sms[sm].block_slots) {
 			struct block *block = block_at(sim, sm, slot);

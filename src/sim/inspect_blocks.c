@@ -40,15 +40,11 @@ struct block_info sim_block(const struct sim *sim, uint32_t sm, uint32_t slot)
 struct sm_info sim_sm(const struct sim *sim, uint32_t index)
 {
 	const struct sm *sm = &sim->sms[index];
-	struct sm_sums sums = record_sm_sums(sim, index, sim->gpu->cycle + 1);
 	struct sm_info info = {
 		.block_slots = sm->block_slots,
 		.active_warps = sm->active_warps,
-		.largest_shared_hole = residency_largest_shared_hole(sim, index),
 		.blocks_finished = sm->blocks_finished,
-		.issue_cycles = sums.issue_cycles,
-		.active_cycles = sums.active_cycles,
-		.warp_cycles = sums.warp_cycles,
+		.active_cycles = record_sm_sums(sim, index, sim->gpu->cycle + 1).active_cycles,
 		.last_issue = SIM_NEVER,
 		.last_block_event = sm->last_block_event,
 	};
@@ -81,15 +77,13 @@ uint32_t sim_saved_count(const struct sim *sim)
 
 struct saved_block_info sim_saved_block(const struct sim *sim, uint32_t index)
 {
-	const struct saved_block *saved = saved_at(sim, index);
+	const struct saved_block *saved = saved_block_at(sim, index);
 
 	return (struct saved_block_info){
 		.kernel = saved->block.kernel,
 		.sm = saved->block.previous_sm,
 		.index = sim->grids[saved->block.grid].first_block + saved->block.index,
-		.saved_at = saved->saved_at,
 		.bytes = block_saved_bytes(sim, saved->block.kernel),
-		.eviction = saved->block.eviction,
 	};
 }
 
@@ -203,7 +197,7 @@ static enum hold hold_in_queue(const struct sim *sim, uint32_t index, struct ker
 
 	if (hold != HOLD_DISPATCH || saved == SIM_NONE)
 		return hold;
-	info->other = saved_at(sim, saved)->block.kernel;
+	info->other = saved_block_at(sim, saved)->block.kernel;
 	return HOLD_KERNEL_AHEAD;
 }
 

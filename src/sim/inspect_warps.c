@@ -93,8 +93,7 @@ struct warp_info sim_warp(const struct sim *sim, uint32_t sm, uint32_t slot)
 	info.kernel = block_of(sim, seat)->kernel;
 	info.block_slot = warp->block;
 	info.index = warp->index;
-	info.registers =
-		(struct address_range){warp->first_register, footprint_of(sim, info.kernel)->registers_per_warp};
+	info.registers = (struct extent){warp->first_register, footprint_of(sim, info.kernel)->registers_per_warp};
 	info.phase = warp->phase;
 	info.threads = flow_threads(sim, info.kernel, warp->index);
 	info.last_issue = warp->last_issue;
@@ -143,13 +142,11 @@ struct scheduler_info sim_scheduler(const struct sim *sim, uint32_t sm, uint32_t
 		.selected =
 			scheduler->last_issue == now ? scheduler->last_slot * plan->gpu.schedulers + index : SIM_NONE,
 		.free_at = has_issued ? scheduler->last_issue + plan->gpu.issue_interval : 0,
-		.slots = scheduler->slots,
 		.free_slots = scheduler->slots - count_bits(scheduler->taken),
 		.register_file =
 			plan->gpu.rules == RULES_HARDWARE && plan->gpu.register_allocation == REGISTERS_PER_WARP
 				? plan->gpu.registers_per_sm / plan->gpu.schedulers
 				: 0,
-		.registers_used = scheduler->registers_used,
 		.last_issue = scheduler->last_issue,
 	};
 
@@ -157,7 +154,6 @@ struct scheduler_info sim_scheduler(const struct sim *sim, uint32_t sm, uint32_t
 		uint64_t in_sm = bit(slot * plan->gpu.schedulers + index);
 
 		info.active |= in_sm;
-		info.active_set |= scheduler->active_set & bit(slot) ? in_sm : 0;
 		info.eligible |= state_of(sim, seat_at(sim, scheduler, slot)) <= WARP_NOT_SELECTED ? in_sm : 0;
 	}
 	info.rule = info.selected == SIM_NONE ? rule_for_no_issue(&info, now) : scheduler->rule;

@@ -32,7 +32,7 @@ static bool draw_hit(uint32_t rate, uint64_t random)
 
 static uint32_t bytes_moved(struct seat seat, const struct instruction *instruction)
 {
-	uint32_t lanes = seat.warp->lanes == UINT32_MAX ? WARP_LANES : count_bits(seat.warp->lanes);
+	uint32_t lanes = active_lanes(seat.warp);
 
 	return (instruction->lanes ? MIN(instruction->lanes, lanes) : lanes) * instruction->access.bytes;
 }
@@ -42,7 +42,7 @@ static uint64_t book_unit(struct sim *sim, struct seat seat, uint32_t wavefronts
 	const struct gpu_memory *memory = &sim->plan->gpu.memory;
 	uint32_t cycles = MAX(memory->unit_interval, wavefronts > 1 ? wavefronts * memory->wavefront_interval : 0);
 
-	return book(&sim->sms[seat.scheduler->sm].unit_free, to_fine(cycles), sim->gpu->cycle);
+	return book_service(&sim->sms[seat.scheduler->sm].unit_free, to_fine(cycles), sim->gpu->cycle);
 }
 
 static struct journey shared_journey(struct sim *sim, struct seat seat, const struct step *step)
@@ -101,11 +101,11 @@ static void cross_link(struct sim *sim, struct seat seat, const struct request *
 	const uint64_t now = sim->gpu->cycle, data = request->sectors * plan->link_sector;
 	const uint32_t packets = request->wavefronts + (request->write ? request->sectors : 0);
 	const uint64_t sending = plan->link_sector ? to_fine(packets) * plan->gpu.memory.wavefront_interval : 0;
-	const uint64_t out = book(&sm->link_out_free, MAX(sending, request->write ? data : 0), now);
+	const uint64_t out = book_service(&sm->link_out_free, MAX(sending, request->write ? data : 0), now);
 
 	queue_behind(sim, seat, out, MIN(plan->gpu.memory.backlog, LINK_BACKLOG), journey);
 	if (!request->write)
-		queue_behind(sim, seat, book(&sm->link_in_free, data, now), plan->gpu.memory.backlog, journey);
+		queue_behind(sim, seat, book_service(&sm->link_in_free, data, now), plan->gpu.memory.backlog, journey);
 }
 
 /* Follows an access that missed L1. */
@@ -114,7 +114,8 @@ static void travel_on(struct sim *sim, struct seat seat, const struct request *r
 	const struct plan *plan = sim->plan;
 	const struct step *step = step_of(sim, seat.warp);
 	const struct access *access = &step->source->access;
-	const uint64_t now = sim->gpu->cycle, l2 = book(&sim->gpu->l2_free, request->sectors * plan->l2_sector, now);
+	const uint64_t now = sim->gpu->cycle,
+		       l2 = book_service(&sim->gpu->l2_free, request->sectors * plan->l2_sector, now);
 	uint64_t further = 0;
 
 	cross_link(sim, seat, request, journey);
@@ -122,8 +123,8 @@ static void travel_on(struct sim *sim, struct seat seat, const struct request *r
 	journey->level = LEVEL_L2;
 	journey->latency = plan->gpu.latency.l2;
 	if (step->op == OP_ATOMIC_GLOBAL && access->ways_x100) {
-		further = book(&sim->gpu->atomic_free,
-		               to_fine(plan->gpu.memory.atomic_interval) * access->ways_x100 / 100, now);
+		further = book_service(&sim->gpu->atomic_free,
+		                       to_fine(plan->gpu.memory.atomic_interval) * access->ways_x100 / 100, now);
 	} else if (!draw_hit(access->l2_hit, request->random >> 32)) {
 		const uint32_t extra = access->overfetch ? draw_hundredths(request->sectors * access->overfetch / 100,
 		                                                           request->random >> 48)
@@ -169,12 +170,12 @@ static struct journey journey_of(struct sim *sim, struct seat seat, const struct
 		return (struct journey){.latency = step->latency};
 	if (source->access.idle && draw_hit(source->access.idle, hash_mix(flow_random(sim, seat), 1)))
 		return (struct journey){.accepted = book_unit(sim, seat, 1), .latency = 1};
-	if (step->op >= OP_LOAD_GLOBAL && step->op <= OP_ATOMIC_GLOBAL)
+	if (op_accesses_global(step->op))
 		return global_journey(sim, seat, step);
 	if (step->port == PORT_MIO_QUEUE)
 		return shared_journey(sim, seat, step);
 	return (struct journey){
-		.accepted = book(&sim->sms[seat.scheduler->sm].fp64_free, step->interval, sim->gpu->cycle),
+		.accepted = book_service(&sim->sms[seat.scheduler->sm].fp64_free, step->interval, sim->gpu->cycle),
 		.latency = step->latency,
 	};
 }

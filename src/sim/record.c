@@ -25,7 +25,6 @@ static void take_sample(struct sim *sim, uint64_t cycle)
 
 		whole.issue_cycles += sums.issue_cycles;
 		whole.warp_cycles += sums.warp_cycles;
-		whole.sm_active_cycles += sums.active_cycles;
 		sim->sm_samples[index * sms + i] = (struct sm_sample){
 			(uint8_t)sm->used[RESOURCE_BLOCKS], (uint8_t)sm->active_warps, sm->last_kernel, sm->arrivals};
 	}

@@ -114,7 +114,7 @@ static bool takes_loop_exit(const struct sim *sim, struct seat seat, const struc
 	return leaves == branch->leaves_if_taken;
 }
 
-static uint16_t draw_case(const struct sim *sim, struct seat seat, const struct step *step)
+static uint16_t choose_jump_target(const struct sim *sim, struct seat seat, const struct step *step)
 {
 	const struct instruction *code = step->source - (seat.warp->step - (step->target - step->source->target));
 	uint32_t line = step->source->target;
@@ -162,7 +162,7 @@ bool replay_branch(struct sim *sim, struct seat seat)
 		return false;
 	}
 	const uint16_t target = branch->rule == BRANCH_RETURN ? pop_call(replay, step)
-	                        : branch->indirect            ? draw_case(sim, seat, step)
+	                        : branch->indirect            ? choose_jump_target(sim, seat, step)
 	                                                      : step->target;
 
 	if (branch->rule == BRANCH_CALL)

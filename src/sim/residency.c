@@ -114,33 +114,42 @@ uint32_t residency_room(const struct sim *sim, uint32_t sm, uint32_t kernel)
 	return (uint32_t)room;
 }
 
+static uint32_t need_of(const struct footprint *footprint, enum resource resource)
+{
+	const uint32_t needs[RESOURCE_COUNT] = {
+		[RESOURCE_BLOCKS] = 1,
+		[RESOURCE_WARPS] = footprint->warps,
+		[RESOURCE_REGISTERS] = footprint->registers,
+		[RESOURCE_SHARED] = footprint->shared,
+		[RESOURCE_BARRIERS] = footprint->barriers,
+	};
+
+	return needs[resource];
+}
+
 struct shortage sim_shortage(const struct sim *sim, uint32_t sm, uint32_t kernel)
 {
 	static const enum resource naming_order[] = {RESOURCE_SHARED, RESOURCE_WARPS, RESOURCE_REGISTERS,
 	                                             RESOURCE_BLOCKS, RESOURCE_BARRIERS};
 	const struct footprint *footprint = footprint_of(sim, kernel);
-	const uint32_t needs[RESOURCE_COUNT] = {1, footprint->warps, footprint->registers, footprint->shared,
-	                                        footprint->barriers};
 	struct shortage shortage = {0};
 
 	for (size_t i = 0; i < ARRAY_LENGTH(naming_order) && sim->plan->launchable; i++) {
 		enum resource resource = naming_order[i];
+		uint32_t need = need_of(footprint, resource);
 		uint32_t capacity = resource == RESOURCE_SHARED ? carveout_for(sim, sm, kernel)
 		                                                : residency_capacity(sim, sm, resource);
 		uint32_t free_in_all = capacity - sim->sms[sm].used[resource], have = free_in_all;
 
 		if (resource == RESOURCE_SHARED)
 			have = extents_largest(free_shared(sim, sm), capacity);
-		else if (resource == RESOURCE_REGISTERS && have >= needs[resource] &&
-		         !(shortage.resources & bit(RESOURCE_WARPS)))
+		else if (resource == RESOURCE_REGISTERS && have >= need && !(shortage.resources & bit(RESOURCE_WARPS)))
 			have = usable_registers(sim, sm, footprint);
-		if (have >= needs[resource])
+		if (have >= need)
 			continue;
 		if (!shortage.resources)
-			shortage = (struct shortage){.resource = resource,
-			                             .need = needs[resource],
-			                             .have = have,
-			                             .free_in_all = free_in_all};
+			shortage = (struct shortage){
+				.resource = resource, .need = need, .have = have, .free_in_all = free_in_all};
 		shortage.resources |= (uint32_t)bit(resource);
 	}
 	return shortage;
@@ -184,7 +193,6 @@ static uint64_t seat_warps(struct sim *sim, uint32_t sm, uint32_t block_slot, co
 
 		room[best]--;
 		scheduler->taken |= bit(slot);
-		scheduler->registers_used += footprint->registers_per_warp;
 		slots |= bit(slot * schedulers + best);
 		memset(frames_of(sim, seat.warp), 0, sim->frames_size + offsetof(struct warp, pending));
 		seat.warp->slot = (uint8_t)slot;
@@ -199,12 +207,11 @@ static uint64_t seat_warps(struct sim *sim, uint32_t sm, uint32_t block_slot, co
 
 static void count_use(struct sm *sm, const struct footprint *footprint, bool taken)
 {
-	const uint32_t needs[RESOURCE_COUNT] = {1, footprint->warps, footprint->registers, footprint->shared,
-	                                        footprint->barriers};
+	for (enum resource resource = 0; resource < RESOURCE_COUNT; resource++) {
+		uint32_t need = need_of(footprint, resource);
 
-	for (int resource = 0; resource < RESOURCE_COUNT; resource++)
-		sm->used[resource] =
-			taken ? sm->used[resource] + needs[resource] : sm->used[resource] - needs[resource];
+		sm->used[resource] = taken ? sm->used[resource] + need : sm->used[resource] - need;
+	}
 }
 
 uint32_t residency_take(struct sim *sim, uint32_t sm, struct block block)
@@ -235,7 +242,6 @@ void residency_return(struct sim *sim, uint32_t sm, uint32_t slot)
 		struct seat seat = seat_in_sm(sim, sm, warp_slot);
 
 		seat.scheduler->taken &= ~bit(seat.warp->slot);
-		seat.scheduler->registers_used -= footprint->registers_per_warp;
 		seat.warp->phase = WARP_ABSENT;
 		if (footprint->registers_per_warp)
 			extents_return(free_registers(sim, sm, (uint32_t)warp_slot % sim->plan->gpu.schedulers),

@@ -81,7 +81,7 @@ static inline void issue(struct sim *sim, struct seat seat, uint32_t port_index,
 	uint64_t was_free = MAX(port_free_cycle(port), now + 1);
 
 	leave_port(seat.scheduler, port_index, seat.warp->slot);
-	execute(sim, seat);
+	execute_step(sim, seat);
 	port->busy += (uint32_t)(MAX(port_free_cycle(port), was_free) - was_free);
 	if (seat.warp->cause == CAUSE_NONE)
 		warp_proceed(sim, seat, now + 1);

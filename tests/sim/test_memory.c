@@ -1,6 +1,7 @@
 /* Latency, queues and bandwidth. */
 #include "support/test.h"
 #include "support/trial.h"
+#include "warpstep/base/arith.h"
 #include "warpstep/report/metrics.h"
 
 static struct metrics run_toy(const char *hardware, uint32_t grid, uint32_t threads, const char *program)
@@ -107,7 +108,7 @@ TEST(bandwidth_grows_with_occupancy_as_measured)
 		{"h100-pcie", 114, 2, 160, 449, 1093},
 	};
 
-	for (size_t i = 0; i < sizeof points / sizeof *points; i++) {
+	for (size_t i = 0; i < ARRAY_LENGTH(points); i++) {
 		double read = stream_gb_per_s(points[i].gpu, points[i].sms, points[i].blocks_per_sm, points[i].threads,
 		                              "ldg b, p bytes=8\\ndadd t, b");
 		double write = stream_gb_per_s(points[i].gpu, points[i].sms, points[i].blocks_per_sm, points[i].threads,

@@ -10,6 +10,7 @@
 #include "warpstep/report/explain.h"
 #include "warpstep/sim/history.h"
 #include "warpstep/sim/overview.h"
+#include "warpstep/sim/residency.h"
 
 static uint64_t fold(uint64_t hash, const uint64_t *values, size_t count)
 {
@@ -118,7 +119,7 @@ TEST(rewinding_equals_running_forward)
 	for_each_scenario(compare_with_rewinding);
 }
 
-static void assert_apart(struct address_range a, struct address_range b)
+static void assert_apart(struct extent a, struct extent b)
 {
 	assert_true(!a.size || !b.size || a.start + a.size <= b.start || b.start + b.size <= a.start);
 }
@@ -170,7 +171,7 @@ static void assert_each_block_ran_once(const struct trial *trial)
 
 		for (int resource = 0; resource < RESOURCE_COUNT; resource++)
 			assert_int_equal(info.used[resource], 0);
-		assert_int_equal(info.largest_shared_hole, info.capacity[RESOURCE_SHARED]);
+		assert_int_equal(residency_largest_shared_hole(trial->sim, sm), info.capacity[RESOURCE_SHARED]);
 	}
 }
 

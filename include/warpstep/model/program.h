@@ -167,4 +167,15 @@ static inline bool instruction_takes_slot(const struct instruction *instruction)
 bool program_uses(const struct program *program, enum op op);
 void program_free(struct program *program);
 
+static inline bool op_accesses_global(enum op op)
+{
+	return op >= OP_LOAD_GLOBAL && op <= OP_ATOMIC_GLOBAL;
+}
+
+/* Global or shared. */
+static inline bool op_accesses_memory(enum op op)
+{
+	return op >= OP_LOAD_GLOBAL && op <= OP_ATOMIC_SHARED;
+}
+
 #endif

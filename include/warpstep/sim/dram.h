@@ -16,7 +16,7 @@ uint64_t dram_transfer(struct sim *sim, struct dram_request request);
 uint64_t dram_latency(const struct sim *sim, uint64_t random);
 
 /* Books `service` fine cycles with a first-come server. Returns the whole cycles until it begins. */
-static inline uint64_t book(uint64_t *free_at, uint64_t service, uint64_t now)
+static inline uint64_t book_service(uint64_t *free_at, uint64_t service, uint64_t now)
 {
 	uint64_t start = MAX(*free_at, to_fine(now));
 

@@ -5,6 +5,6 @@
 #include "warpstep/sim/state.h"
 
 /* Runs the warp's current step. The warp is then either held, or at the step that follows with no cause. */
-void execute(struct sim *sim, struct seat seat);
+void execute_step(struct sim *sim, struct seat seat);
 
 #endif

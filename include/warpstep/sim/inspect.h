@@ -7,15 +7,12 @@
 
 #include "warpstep/model/occupancy.h"
 #include "warpstep/model/warp_state.h"
+#include "warpstep/sim/extents.h"
 #include "warpstep/sim/sim.h"
 
 #define SIM_NONE UINT32_MAX
 
 enum { RECENT_CYCLES = 64 };
-
-struct address_range {
-	uint32_t start, size;
-};
 
 /* What a warp's next instruction needs to be free. The first MATH_PIPE_COUNT are the math pipes. */
 enum port { PORT_LG_QUEUE = MATH_PIPE_COUNT, PORT_MIO_QUEUE, PORT_TEX_QUEUE, PORT_NONE, PORT_COUNT };
@@ -28,8 +25,8 @@ enum warp_cause {
 	CAUSE_PORT,    /* `port` is busy or full */
 	CAUSE_BARRIER, /* `have` of `need` warps have arrived; once all have, `until` is the release */
 	CAUSE_SLEEP,
-	CAUSE_BRANCH,
-	CAUSE_ACCESSES,  /* at a fence or the end, with memory accesses outstanding */
+	CAUSE_BRANCH,    /* a branch resolves, or the stall count of a replayed instruction runs out */
+	CAUSE_ACCESSES,  /* at a fence, a wait for asynchronous copies or the end, with accesses outstanding */
 	CAUSE_COUNTER,   /* spins until `counter` reaches `need`; it stands at `have` */
 	CAUSE_GRID_SYNC, /* spins: `have` of `need` blocks have arrived */
 	CAUSE_WORK,      /* its block is drawing a work item */
@@ -46,8 +43,8 @@ enum warp_phase {
 /* Warp slot s belongs to scheduler s % schedulers. Below `phase`, only an active warp's fields are set. */
 struct warp_info {
 	uint32_t kernel, block_slot;
-	uint32_t index;                 /* in its block */
-	struct address_range registers; /* in its sub-partition's file; size 0 where the SM has one pool */
+	uint32_t index;          /* in its block */
+	struct extent registers; /* in its sub-partition's file; size 0 where the SM has one pool */
 	enum warp_phase phase;
 
 	enum warp_state state;
@@ -83,12 +80,11 @@ enum pick_rule {
 /* Masks have a bit per warp slot of the SM. */
 struct scheduler_info {
 	uint64_t active, eligible; /* `eligible` includes the selected warp */
-	uint64_t active_set;       /* two-level policy only */
 	uint32_t selected;         /* warp slot, or SIM_NONE */
 	enum pick_rule rule;
 	uint64_t free_at;
-	uint32_t slots, free_slots;
-	uint32_t register_file, registers_used; /* both 0 where the SM has one pool */
+	uint32_t free_slots;
+	uint32_t register_file; /* 0 where the SM has one pool */
 	uint64_t port_free_at[PORT_COUNT];
 	uint64_t last_issue;          /* cycle, or SIM_NEVER */
 	int8_t recent[RECENT_CYCLES]; /* block slot that issued i cycles ago, or -1; needs sim_options.overview */
@@ -103,9 +99,9 @@ struct block_info {
 	uint64_t index;
 	uint64_t placed_at;   /* on this SM */
 	uint64_t phase_until; /* when starting, saving or restoring ends */
-	struct address_range shared;
-	struct address_range registers; /* `start` counts only where the SM has one pool */
-	uint64_t warp_slots;            /* mask */
+	struct extent shared;
+	struct extent registers; /* `start` counts only where the SM has one pool */
+	uint64_t warp_slots;     /* mask */
 	uint32_t warps, live_warps, warps_at_barrier;
 	uint32_t progress_pct;  /* how far its warps are through the program */
 	uint32_t work_item;     /* SIM_NONE outside a work loop */
@@ -116,17 +112,15 @@ struct block_info {
 /* A preempted block, whose registers and shared memory are in device memory. */
 struct saved_block_info {
 	uint32_t kernel, sm;
-	uint64_t index, saved_at;
+	uint64_t index;
 	uint32_t bytes;
-	enum eviction eviction;
 };
 
 struct sm_info {
 	uint32_t block_slots;                           /* mask of those in use; slot 0 is block A */
 	uint32_t active_warps, eligible_warps, issuing; /* on this cycle */
 	uint32_t used[RESOURCE_COUNT], capacity[RESOURCE_COUNT];
-	uint32_t largest_shared_hole;
-	uint64_t blocks_finished, issue_cycles, active_cycles, warp_cycles;
+	uint64_t blocks_finished, active_cycles;
 	uint64_t last_issue, last_block_event; /* cycles, or SIM_NEVER */
 };
 
@@ -184,7 +178,7 @@ struct line_totals {
 	uint64_t state_cycles[WARP_STATE_COUNT];
 };
 
-/* `slot` is below schedulers x gpu_slots_per_scheduler(). */
+/* `slot` is below gpu_warp_slots(). */
 struct warp_info sim_warp(const struct sim *sim, uint32_t sm, uint32_t slot);
 struct scheduler_info sim_scheduler(const struct sim *sim, uint32_t sm, uint32_t index);
 /* `slot` is below GPU_MAX_BLOCKS_PER_SM. */

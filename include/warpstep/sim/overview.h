@@ -10,7 +10,7 @@ enum { OVERVIEW_SAMPLES = 256, OVERVIEW_SPANS = 1024 };
 
 /* Sums from cycle 0, so that any two give the rates between them. */
 struct gpu_sample {
-	uint64_t issue_cycles, warp_cycles, sm_active_cycles, dram_bytes;
+	uint64_t issue_cycles, warp_cycles, dram_bytes;
 };
 
 struct sm_sample {

@@ -69,7 +69,6 @@ struct scheduler {
 	_Alignas(CACHE_LINE) uint8_t first_soon[SOON_CYCLES]; /* by cycle modulo SOON_CYCLES */
 	struct port_state ports[PORT_COUNT];
 	uint64_t taken, active;
-	uint32_t registers_used;
 	uint64_t active_set, active_since, active_cycles;
 	uint8_t by_age[GPU_MAX_WARPS_PER_SM]; /* active slots, oldest first */
 	uint8_t recent_blocks[RECENT_CYCLES]; /* by cycle modulo RECENT_CYCLES */
@@ -97,7 +96,6 @@ enum { NO_SM = UINT16_MAX };
 /* A block in device memory. Its warps follow it, each after the cycles that its timer had left. */
 struct saved_block {
 	struct block block;
-	uint64_t saved_at;
 };
 
 struct sm {
@@ -265,7 +263,7 @@ static inline struct block *block_of(const struct sim *sim, struct seat seat)
 	return block_at(sim, seat.scheduler->sm, seat.warp->block);
 }
 
-static inline struct saved_block *saved_at(const struct sim *sim, uint32_t index)
+static inline struct saved_block *saved_block_at(const struct sim *sim, uint32_t index)
 {
 	return (struct saved_block *)(sim->saved + index * sim->saved_size);
 }
@@ -295,5 +293,11 @@ static inline void lower_to(uint64_t *time, uint64_t bound)
 void state_allocate(struct sim *sim);
 /* Sizes the two growing arrays. New entries are not cleared. */
 void state_resize(struct sim *sim, uint32_t grid_count, uint32_t saved_count);
+
+/* Full warps, which most are, skip the count. */
+static inline uint32_t active_lanes(const struct warp *warp)
+{
+	return warp->lanes == UINT32_MAX ? WARP_LANES : count_bits(warp->lanes);
+}
 
 #endif

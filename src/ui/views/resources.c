@@ -109,8 +109,7 @@ uint32_t limiting_resources(const struct scene *scene, uint32_t sm)
 }
 
 /* The block's letter starts each stretch, so that blocks are told apart without colour. Returns the cells taken. */
-static struct pane draw_stretch(struct pane bar, struct address_range range, uint32_t capacity, unsigned style,
-                                uint32_t slot)
+static struct pane draw_stretch(struct pane bar, struct extent range, uint32_t capacity, unsigned style, uint32_t slot)
 {
 	int start = MIN(cells_for(range.start, capacity, bar.width), bar.width - 1);
 
@@ -127,8 +126,8 @@ static struct pane draw_stretch(struct pane bar, struct address_range range, uin
 }
 
 /* Shared memory and pooled registers lie at their addresses. The rest have none, and are packed from the left. */
-static struct address_range holding(const struct scene *scene, const struct block_info *block, enum resource resource,
-                                    uint32_t packed)
+static struct extent holding(const struct scene *scene, const struct block_info *block, enum resource resource,
+                             uint32_t packed)
 {
 	const struct kernel *kernel = &scene->scenario->kernels[block->kernel];
 
@@ -138,13 +137,13 @@ static struct address_range holding(const struct scene *scene, const struct bloc
 	case RESOURCE_REGISTERS:
 		if (sim_scheduler(scene->sim, 0, 0).register_file == 0)
 			return block->registers;
-		return (struct address_range){packed, block->registers.size};
+		return (struct extent){packed, block->registers.size};
 	case RESOURCE_WARPS:
-		return (struct address_range){packed, block->warps};
+		return (struct extent){packed, block->warps};
 	case RESOURCE_BARRIERS:
-		return (struct address_range){packed, occupancy_of(scene->gpu, kernel).footprint.barriers};
+		return (struct extent){packed, occupancy_of(scene->gpu, kernel).footprint.barriers};
 	default:
-		return (struct address_range){packed, 1};
+		return (struct extent){packed, 1};
 	}
 }
 
@@ -194,7 +193,7 @@ static void draw_resource(const struct scene *scene, struct pane row, uint32_t s
 	for_each_bit(index, info.block_slots) {
 		uint32_t slot = (uint32_t)index;
 		struct block_info block = sim_block(scene->sim, sm, slot);
-		struct address_range range = holding(scene, &block, resource, packed);
+		struct extent range = holding(scene, &block, resource, packed);
 		unsigned style = block_style(scene, block.kernel, slot);
 		struct pane cells = draw_stretch(row, range, info.capacity[resource], style, slot);
 

@@ -51,8 +51,8 @@ static void mark_cycles(const struct time_window *window, struct pane track, enu
 
 static bool is_load(const struct instruction *instruction)
 {
-	return instruction && instruction->op >= OP_LOAD_GLOBAL && instruction->op <= OP_ATOMIC_SHARED &&
-	       instruction->op != OP_STORE_GLOBAL && instruction->op != OP_STORE_SHARED;
+	return instruction && op_accesses_memory(instruction->op) && instruction->op != OP_STORE_GLOBAL &&
+	       instruction->op != OP_STORE_SHARED;
 }
 
 static bool continues_wait(struct warp_sample start, struct warp_sample next)
