@@ -16,7 +16,7 @@ enum { MAX_WARNINGS = 20 };
 
 static const char UNKNOWN_NOTE[] = "unknown opcode, run as integer arithmetic";
 
-enum figure { RUNS, STALL, LANES, TAKEN, SECTORS, WAVEFRONTS, WAYS, L1, L2, OVERFETCH, FIGURE_COUNT };
+enum line_figure { RUNS, STALL, LANES, TAKEN, SECTORS, WAVEFRONTS, WAYS, L1, L2, OVERFETCH, FIGURE_COUNT };
 
 static const struct {
 	const char *key;
@@ -41,7 +41,7 @@ struct line_place {
 	struct place place;
 };
 
-struct compiler {
+struct sass_compiler {
 	struct program *program;
 	struct flow_line *flow;
 	struct line_place *places;
@@ -56,7 +56,7 @@ struct compiler {
 	struct diagnostic *problem;
 };
 
-static struct place place_of(const struct compiler *compiler, const char *within)
+static struct place place_of(const struct sass_compiler *compiler, const char *within)
 {
 	struct place place = compiler->place;
 
@@ -84,7 +84,7 @@ static char *cut(char *text, char mark)
 	return found + 1;
 }
 
-static bool refuse_key(struct compiler *compiler, const char *word, size_t length)
+static bool refuse_key(struct sass_compiler *compiler, const char *word, size_t length)
 {
 	char *typed = alloc_substring(word, MIN(length, 40));
 	struct suggestion suggestion = {.typed = typed};
@@ -106,7 +106,7 @@ static bool refuse_key(struct compiler *compiler, const char *word, size_t lengt
 }
 
 /* Absent figures stay negative. */
-static bool read_figures(struct compiler *compiler, const char *text, double values[FIGURE_COUNT])
+static bool read_figures(struct sass_compiler *compiler, const char *text, double values[FIGURE_COUNT])
 {
 	for (size_t i = 0; i < FIGURE_COUNT; i++)
 		values[i] = -1;
@@ -153,7 +153,7 @@ static void set_access(const struct sass_parts *parts, const double values[FIGUR
 		instruction->op += OP_LOAD_SHARED - OP_LOAD_GLOBAL;
 	double busy = 1;
 
-	for (enum figure figure = LANES; figure <= WAVEFRONTS; figure++)
+	for (enum line_figure figure = LANES; figure <= WAVEFRONTS; figure++)
 		if (figure != TAKEN && values[figure] >= 0)
 			busy = MIN(busy, values[figure]);
 	access->idle = RATE_ONE - hundredths(100 * busy);
@@ -169,7 +169,7 @@ static void set_access(const struct sass_parts *parts, const double values[FIGUR
 	access->overfetch = hundredths(values[OVERFETCH]);
 }
 
-static void warn_unknown(struct compiler *compiler, const char *opcode)
+static void warn_unknown(struct sass_compiler *compiler, const char *opcode)
 {
 	struct text word = {0};
 
@@ -183,7 +183,7 @@ static void warn_unknown(struct compiler *compiler, const char *opcode)
 	text_free(&word);
 }
 
-static void add_instruction(struct compiler *compiler, const char *text, const struct sass_parts *parts,
+static void add_instruction(struct sass_compiler *compiler, const char *text, const struct sass_parts *parts,
                             const double values[FIGURE_COUNT], const char *comment)
 {
 	struct program *program = compiler->program;
@@ -201,7 +201,7 @@ static void add_instruction(struct compiler *compiler, const char *text, const s
 	text_disarm(instruction->text);
 	text_disarm(instruction->comment);
 	sass_decode(parts, &compiler->names, program, instruction);
-	if (instruction->op >= OP_LOAD_GLOBAL && instruction->op <= OP_ATOMIC_SHARED)
+	if (op_accesses_memory(instruction->op))
 		set_access(parts, values, instruction);
 	if (parts->unknown && compiler->runs)
 		warn_unknown(compiler, parts->opcode);
@@ -212,7 +212,7 @@ static void add_instruction(struct compiler *compiler, const char *text, const s
 		.taken = values[TAKEN] < 0 ? 0.5 : values[TAKEN] / 100};
 }
 
-static bool compile_line(struct compiler *compiler, char *line)
+static bool compile_line(struct sass_compiler *compiler, char *line)
 {
 	const uint32_t index = compiler->program->length;
 	const char *comment = trim(cut(line, '#')), *notes = trim(cut(line, ';'));
@@ -254,7 +254,7 @@ static int compare_address(const void *address, const void *line)
 }
 
 /* A call may go through a register, or to a function that the profiler did not list. */
-static bool resolve_targets(struct compiler *compiler)
+static bool resolve_targets(struct sass_compiler *compiler)
 {
 	struct program *program = compiler->program;
 
@@ -277,7 +277,7 @@ static bool resolve_targets(struct compiler *compiler)
 	return true;
 }
 
-static bool link_lines(struct compiler *compiler, struct place origin)
+static bool link_lines(struct sass_compiler *compiler, struct place origin)
 {
 	if (compiler->program->length == 0)
 		return diagnose(compiler->problem, origin, "sass has no instructions");
@@ -294,7 +294,7 @@ static bool link_lines(struct compiler *compiler, struct place origin)
 bool sass_compile(const char *text, struct place origin, struct program *program, struct text *warnings,
                   struct diagnostic *problem)
 {
-	struct compiler compiler = {
+	struct sass_compiler compiler = {
 		.program = program, .place = origin, .runs = 1, .warnings = warnings, .problem = problem};
 	char *copy = alloc_string(text);
 	size_t room = 1;

@@ -223,7 +223,7 @@ static void mark_guard_source(struct program *program, const struct instruction 
 static void decode_operands(struct decoder *decoder, struct instruction *instruction)
 {
 	const struct sass_parts *parts = decoder->parts;
-	const bool moves_data = instruction->op >= OP_LOAD_GLOBAL && instruction->op <= OP_ATOMIC_SHARED;
+	const bool moves_data = op_accesses_memory(instruction->op);
 	const uint32_t width = result_width(parts);
 
 	for (const char *next = parts->operands; *next && decoder->count < MAX_OPERANDS;) {

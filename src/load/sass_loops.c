@@ -10,7 +10,7 @@
 
 enum way { WAY_NEXT, WAY_TARGET, WAY_CASES };
 
-struct node {
+struct vertex {
 	uint32_t order, last_descendant; /* from 1; 0: not reached */
 	enum way way;                    /* the next to search */
 	uint32_t last_case;
@@ -25,30 +25,30 @@ struct edge {
 
 struct graph {
 	struct program *program;
-	struct node *nodes; /* one more than the lines, for the end */
-	struct edge *edges; /* from 1. A line has two at most, and is a case of one jump at most */
+	struct vertex *vertices; /* one more than the lines, for the end */
+	struct edge *edges;      /* from 1. A line has two at most, and is a case of one jump at most */
 	uint32_t *by_order, *work;
 	uint32_t reached, edge_count;
 };
 
 /* The line's next way that is ever taken, or SASS_NO_LINE. A call is stepped over, and searched on its own. */
-static uint32_t next_successor(const struct program *program, uint32_t line, struct node *node)
+static uint32_t next_successor(const struct program *program, uint32_t line, struct vertex *vertex)
 {
 	const struct instruction *instruction = &program->code[line];
 	const struct branch *branch = &instruction->branch;
 	const bool jumps = instruction->op == OP_BRANCH && branch->rule != BRANCH_CALL && branch->taken;
 
-	if (node->way == WAY_NEXT) {
-		node->way = WAY_TARGET;
+	if (vertex->way == WAY_NEXT) {
+		vertex->way = WAY_TARGET;
 		if (!jumps || branch->taken < branch->executed)
 			return line + 1;
 	}
-	if (jumps && node->way == WAY_TARGET) {
-		node->way = WAY_CASES;
-		return node->last_case = instruction->target;
+	if (jumps && vertex->way == WAY_TARGET) {
+		vertex->way = WAY_CASES;
+		return vertex->last_case = instruction->target;
 	}
-	if (jumps && branch->indirect && program->code[node->last_case].branch.next_case)
-		return node->last_case = program->code[node->last_case].branch.next_case;
+	if (jumps && branch->indirect && program->code[vertex->last_case].branch.next_case)
+		return vertex->last_case = program->code[vertex->last_case].branch.next_case;
 	return SASS_NO_LINE;
 }
 
@@ -56,27 +56,27 @@ static void search_from(struct graph *graph, uint32_t root)
 {
 	uint32_t depth = 0;
 
-	if (!graph->nodes[root].order)
+	if (!graph->vertices[root].order)
 		graph->work[depth++] = root;
 	while (depth) {
 		const uint32_t line = graph->work[depth - 1];
-		struct node *node = &graph->nodes[line];
+		struct vertex *vertex = &graph->vertices[line];
 
-		if (!node->order) {
-			node->order = ++graph->reached;
-			graph->by_order[node->order] = node->group = line;
+		if (!vertex->order) {
+			vertex->order = ++graph->reached;
+			graph->by_order[vertex->order] = vertex->group = line;
 		}
 		const uint32_t next =
-			line < graph->program->length ? next_successor(graph->program, line, node) : SASS_NO_LINE;
+			line < graph->program->length ? next_successor(graph->program, line, vertex) : SASS_NO_LINE;
 
 		if (next == SASS_NO_LINE) {
-			node->last_descendant = graph->reached;
+			vertex->last_descendant = graph->reached;
 			depth--;
 			continue;
 		}
-		graph->edges[++graph->edge_count] = (struct edge){line, graph->nodes[next].first_entry};
-		graph->nodes[next].first_entry = graph->edge_count;
-		if (!graph->nodes[next].order)
+		graph->edges[++graph->edge_count] = (struct edge){line, graph->vertices[next].first_entry};
+		graph->vertices[next].first_entry = graph->edge_count;
+		if (!graph->vertices[next].order)
 			graph->work[depth++] = next;
 	}
 }
@@ -91,29 +91,30 @@ static void search_functions(struct graph *graph, const struct instruction *call
 
 static uint32_t group_of(struct graph *graph, uint32_t line)
 {
-	struct node *nodes = graph->nodes;
+	struct vertex *vertices = graph->vertices;
 
-	while (nodes[line].group != line)
-		line = nodes[line].group = nodes[nodes[line].group].group;
+	while (vertices[line].group != line)
+		line = vertices[line].group = vertices[vertices[line].group].group;
 	return line;
 }
 
 /* Leaves the head, its own lines and the heads of its inner loops in `work`, and returns how many. */
 static uint32_t absorb_body(struct graph *graph, uint32_t head)
 {
-	struct node *nodes = graph->nodes;
+	struct vertex *vertices = graph->vertices;
 	uint32_t count = 0;
 
 	graph->work[count++] = head;
 	for (uint32_t i = 0; i < count; i++) {
-		for (uint32_t edge = nodes[graph->work[i]].first_entry; edge; edge = graph->edges[edge].next_entry) {
+		for (uint32_t edge = vertices[graph->work[i]].first_entry; edge; edge = graph->edges[edge].next_entry) {
 			const uint32_t from = group_of(graph, graph->edges[edge].from);
 
-			if (nodes[from].order < nodes[head].order || nodes[from].order > nodes[head].last_descendant)
+			if (vertices[from].order < vertices[head].order ||
+			    vertices[from].order > vertices[head].last_descendant)
 				continue;
-			nodes[head].is_head = true;
+			vertices[head].is_head = true;
 			if (from != head) {
-				nodes[from].group = head;
+				vertices[from].group = head;
 				graph->work[count++] = from;
 			}
 		}
@@ -132,13 +133,14 @@ static void mark_loop(struct graph *graph, uint32_t head)
 	uint64_t tests = 0, left = 0, most = 0;
 	uint32_t exits = 0;
 
-	for (uint32_t i = 0; graph->nodes[head].is_head && i < members; i++) {
+	for (uint32_t i = 0; graph->vertices[head].is_head && i < members; i++) {
 		const uint32_t line = graph->work[i];
 		struct instruction *instruction = &graph->program->code[line];
 		struct branch *branch = &instruction->branch;
 
 		if (instruction->op != OP_BRANCH || branch->rule >= BRANCH_LOOP_EXIT || branch->indirect ||
-		    !branch->taken || branch->taken == branch->executed || (line != head && graph->nodes[line].is_head))
+		    !branch->taken || branch->taken == branch->executed ||
+		    (line != head && graph->vertices[line].is_head))
 			continue;
 		branch->leaves_if_taken = group_of(graph, instruction->target) != head;
 		if (!branch->leaves_if_taken && group_of(graph, line + 1) == head)
@@ -165,17 +167,17 @@ static uint32_t find_trap(struct graph *graph)
 
 	graph->work[count++] = graph->program->length;
 	for (uint32_t i = 0; i < count; i++) {
-		for (uint32_t edge = graph->nodes[graph->work[i]].first_entry; edge;
+		for (uint32_t edge = graph->vertices[graph->work[i]].first_entry; edge;
 		     edge = graph->edges[edge].next_entry) {
 			const uint32_t from = graph->edges[edge].from;
 
-			if (!graph->nodes[from].ends)
+			if (!graph->vertices[from].ends)
 				graph->work[count++] = from;
-			graph->nodes[from].ends = true;
+			graph->vertices[from].ends = true;
 		}
 	}
 	for (uint32_t line = graph->program->length; line-- > 0;)
-		if (graph->nodes[line].order && !graph->nodes[line].ends)
+		if (graph->vertices[line].order && !graph->vertices[line].ends)
 			return line;
 	return SASS_NO_LINE;
 }
@@ -184,7 +186,7 @@ uint32_t sass_mark_loops(struct program *program)
 {
 	const size_t size = program->length + 2;
 	struct graph graph = {.program = program,
-	                      .nodes = alloc_zeroed(size, sizeof *graph.nodes),
+	                      .vertices = alloc_zeroed(size, sizeof *graph.vertices),
 	                      .edges = alloc_zeroed(3 * size, sizeof *graph.edges),
 	                      .by_order = alloc_zeroed(size, sizeof *graph.by_order),
 	                      .work = alloc_zeroed(size, sizeof *graph.work)};
@@ -197,7 +199,7 @@ uint32_t sass_mark_loops(struct program *program)
 			mark_loop(&graph, graph.by_order[order]);
 	const uint32_t trap = find_trap(&graph);
 
-	free(graph.nodes);
+	free(graph.vertices);
 	free(graph.edges);
 	free(graph.by_order);
 	free(graph.work);

@@ -13,7 +13,7 @@
 
 enum { LISTED = 10 }; /* as many as a diagnostic holds */
 
-enum match { MATCH_NONE, MATCH_PART, MATCH_SHORT_NAME, MATCH_EXACT };
+enum name_match { MATCH_NONE, MATCH_PART, MATCH_SHORT_NAME, MATCH_EXACT };
 
 static bool in_identifier(char c)
 {
@@ -90,12 +90,12 @@ uint32_t capability_of(const char *target)
 
 static const char *text_of(const struct profile_launch *launch, enum ncu_metric metric)
 {
-	const struct reading *reading = launch_find(launch, metric);
+	const struct reading *reading = profile_launch_find(launch, metric);
 
 	return reading ? reading->value : "";
 }
 
-static enum match match_kernel(const struct profile *profile, size_t index, const char *wanted)
+static enum name_match match_kernel(const struct profile *profile, size_t index, const char *wanted)
 {
 	const char *name = profile->launches[index].name;
 
@@ -114,12 +114,12 @@ struct filter {
 	const struct profile *profile;
 	const char *kernel, *target;
 	uint32_t capability; /* 0: any */
-	enum match least;
+	enum name_match least;
 };
 
 static bool passes(const struct filter *filter, size_t index)
 {
-	const char *target = text_of(&filter->profile->launches[index], METRIC_TARGET);
+	const char *target = text_of(&filter->profile->launches[index], NCU_TARGET);
 
 	return match_kernel(filter->profile, index, filter->kernel) >= filter->least &&
 	       (!filter->capability || capability_of(target) == filter->capability) &&
@@ -147,13 +147,13 @@ static bool list_candidates(const struct filter *filter, const char *complaint, 
 
 	for (size_t i = 0; i < profile->launch_count; i++) {
 		const struct profile_launch *launch = &profile->launches[i];
-		const char *grid = text_of(launch, METRIC_GRID);
+		const char *grid = text_of(launch, NCU_GRID);
 		char line[128];
 
 		if (!passes(filter, i) || count++ >= LISTED)
 			continue;
 		snprintf(line, sizeof line, "%3zu  %-44.44s %.30s", i, *launch->name ? launch->name : "(no name)",
-		         profile->compiled ? text_of(launch, METRIC_TARGET) : grid);
+		         profile->compiled ? text_of(launch, NCU_TARGET) : grid);
 		text_append(&list, "\n");
 		append_printable(&list, line);
 	}

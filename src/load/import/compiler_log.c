@@ -21,7 +21,7 @@ static struct profile_launch *latest(struct log_reader *reader)
 
 static void add(struct log_reader *reader, enum ncu_metric metric, const char *value)
 {
-	launch_add(latest(reader), (struct reading){.metric = metric, .place = reader->place}, value, "");
+	profile_launch_add(latest(reader), (struct reading){.metric = metric, .place = reader->place}, value, "");
 }
 
 /* Adds the number before `words`, as in "1024 bytes smem". Before CUDA 3 it was a sum: "1024+16 bytes smem". */
@@ -72,18 +72,18 @@ static bool read_ptxas_line(struct log_reader *reader, const char *line)
 
 		if (!begin_kernel(reader, name, strcspn(name, "'")))
 			return false;
-		add_after(reader, METRIC_TARGET, name, "' for '");
+		add_after(reader, NCU_TARGET, name, "' for '");
 	} else if ((found = strstr(line, properties))) {
 		reader->in_own_properties = reader->awaiting && strstr(found, latest(reader)->name);
 	} else if (reader->in_own_properties && strstr(line, " bytes spill stores")) {
-		add_before(reader, METRIC_SPILL_STORES, line, " bytes spill stores");
+		add_before(reader, NCU_SPILL_STORES, line, " bytes spill stores");
 	} else if ((found = strstr(line, "Used ")) && isdigit((unsigned char)found[5]) && strstr(found, " registers")) {
 		if (!reader->awaiting && !begin_kernel(reader, "", 0))
 			return false;
-		add_before(reader, METRIC_REGISTERS, found, " registers");
-		add_before(reader, METRIC_BARRIERS, found, " barriers");
-		add_before(reader, METRIC_STATIC_SHARED, found, " bytes smem");
-		add(reader, METRIC_STATIC_SHARED, "0");
+		add_before(reader, NCU_REGISTERS, found, " registers");
+		add_before(reader, NCU_BARRIERS, found, " barriers");
+		add_before(reader, NCU_STATIC_SHARED, found, " bytes smem");
+		add(reader, NCU_STATIC_SHARED, "0");
 		reader->awaiting = false;
 	}
 	return true;
@@ -102,9 +102,9 @@ static bool read_cuobjdump_line(struct log_reader *reader, const char *line, con
 	name = end ? name + strlen("Function ") : "";
 	if (!begin_kernel(reader, name, end ? (size_t)(end - name) : 0))
 		return false;
-	add(reader, METRIC_TARGET, reader->target);
-	add_after(reader, METRIC_REGISTERS, line, "REG:");
-	add_after(reader, METRIC_STATIC_WITH_RESERVED, line, " SHARED:");
+	add(reader, NCU_TARGET, reader->target);
+	add_after(reader, NCU_REGISTERS, line, "REG:");
+	add_after(reader, NCU_STATIC_WITH_RESERVED, line, " SHARED:");
 	reader->awaiting = false;
 	return true;
 }

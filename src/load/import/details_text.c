@@ -78,10 +78,10 @@ static bool read_row(const char *line, struct row *row)
 		rest += first_word + strspn(rest + first_word, " ");
 
 	switch (row->reading.metric) {
-	case METRIC_GRID:
-	case METRIC_BLOCK:
+	case NCU_GRID:
+	case NCU_BLOCK:
 		return sscanf(rest, "<<<%63[0-9, ]", row->value) == 1;
-	case METRIC_GPU_NAME:
+	case NCU_GPU_NAME:
 		return sscanf(rest, "%63[^#]", row->value) == 1;
 	default:
 		return read_cells(rest, row);
@@ -116,7 +116,7 @@ static void add_scanned(struct profile_launch *launch, struct reading reading, c
 
 		if (value[length - 1] == ',')
 			value[length - 1] = '\0';
-		launch_add(launch, reading, value, "");
+		profile_launch_add(launch, reading, value, "");
 	}
 }
 
@@ -143,17 +143,17 @@ static bool read_kernel_line(const char *line, struct place place, struct profil
 		end--;
 	/* What looked like a fragment before the first kernel was the program's own output. */
 	if (profile->launch_count == 1 && !profile->launches->name[0] &&
-	    !launch_find(profile->launches, METRIC_REGISTERS))
-		launch_free(&profile->launches[--profile->launch_count]);
+	    !profile_launch_find(profile->launches, NCU_REGISTERS))
+		profile_launch_free(&profile->launches[--profile->launch_count]);
 	struct profile_launch *launch = profile_add_launch(profile, line, (size_t)(end - line), problem);
 
 	if (!launch)
 		return false;
-	launch_add(launch, (struct reading){.metric = METRIC_GRID, .place = place}, grid, "");
-	launch_add(launch, (struct reading){.metric = METRIC_BLOCK, .place = place}, block, "");
-	add_scanned(launch, (struct reading){.metric = METRIC_TARGET, .place = place}, tail, ", CC ");
-	add_scanned(launch, (struct reading){.metric = METRIC_BLOCK_SIZE, .place = place}, tail, "Block Size ");
-	add_scanned(launch, (struct reading){.metric = METRIC_GRID_SIZE, .place = place}, tail, "Grid Size ");
+	profile_launch_add(launch, (struct reading){.metric = NCU_GRID, .place = place}, grid, "");
+	profile_launch_add(launch, (struct reading){.metric = NCU_BLOCK, .place = place}, block, "");
+	add_scanned(launch, (struct reading){.metric = NCU_TARGET, .place = place}, tail, ", CC ");
+	add_scanned(launch, (struct reading){.metric = NCU_BLOCK_SIZE, .place = place}, tail, "Block Size ");
+	add_scanned(launch, (struct reading){.metric = NCU_GRID_SIZE, .place = place}, tail, "Grid Size ");
 	return true;
 }
 
@@ -163,10 +163,10 @@ static bool starts_launch(const struct profile *profile, const struct row *row)
 	if (profile->launch_count == 0)
 		return true;
 	const struct profile_launch *latest = &profile->launches[profile->launch_count - 1];
-	const struct reading *old = launch_find(latest, row->reading.metric);
+	const struct reading *old = profile_launch_find(latest, row->reading.metric);
 
 	return old && !latest->name[0] && old->doubtful == row->reading.doubtful &&
-	       (strcmp(old->value, row->value) != 0 || old->metric == METRIC_BLOCK_SIZE);
+	       (strcmp(old->value, row->value) != 0 || old->metric == NCU_BLOCK_SIZE);
 }
 
 bool read_details_text(char *text, struct profile *profile, struct diagnostic *problem)
@@ -185,9 +185,10 @@ bool read_details_text(char *text, struct profile *profile, struct diagnostic *p
 		} else if (read_row(line, &row)) {
 			if (starts_launch(profile, &row) && !profile_add_launch(profile, "", 0, problem))
 				return false;
-			if (row.reading.metric > METRIC_BLOCK && !row.reading.doubtful)
+			if (row.reading.metric > NCU_BLOCK && !row.reading.doubtful)
 				profile->marks |= number_marks(row.value);
-			launch_add(&profile->launches[profile->launch_count - 1], row.reading, row.value, row.unit);
+			profile_launch_add(&profile->launches[profile->launch_count - 1], row.reading, row.value,
+			                   row.unit);
 		}
 	}
 	return true;

@@ -7,6 +7,7 @@
 
 #include "warpstep/base/alloc.h"
 #include "warpstep/base/arith.h"
+#include "warpstep/base/word.h"
 
 enum { NOTE_COLUMN = 34 };
 
@@ -69,14 +70,14 @@ void draft_fail(struct draft *draft, struct place place, const char *format, ...
 /* Splits an override's key into its section and the rest. There is one kernel, whatever the key calls it. */
 static const char *place_key(const char *key, enum section *section)
 {
-	const char *last = strrchr(key, '.');
+	const char *last = strrchr(key, '.'), *figure = word_after(key, "hardware.");
 
 	*section = SECTION_KERNEL;
-	if (strncasecmp(key, "hardware.", strlen("hardware.")) == 0) {
+	if (figure) {
 		*section = SECTION_HARDWARE;
-		return key + strlen("hardware.");
+		return figure;
 	}
-	if (strcasecmp(key, "gpu") == 0 || strcasecmp(key, "seed") == 0 || strcasecmp(key, "title") == 0)
+	if (word_is_among(key, "gpu|seed|title"))
 		*section = SECTION_TOP;
 	return last ? last + 1 : key;
 }

@@ -35,7 +35,7 @@ static bool is_global(const struct placed_line *placed)
 	const struct opcode *opcode = placed->parts.known;
 	const double *totals = placed->line->totals;
 
-	return opcode->op >= OP_LOAD_GLOBAL && opcode->op <= OP_ATOMIC_GLOBAL &&
+	return op_accesses_global(opcode->op) &&
 	       !(opcode->traits & TRAIT_GENERIC && totals[CODE_WAVEFRONTS] > totals[CODE_TAG_REQUESTS]);
 }
 
@@ -102,12 +102,12 @@ static void match_dram_traffic(struct draft *draft, struct traffic *traffic, enu
 	const double bytes = draft_value(draft, metric, -1), requested = reaching_l2(traffic);
 
 	traffic->to_dram = bytes >= 0 && requested > 0 ? MIN(bytes / SECTOR_BYTES / requested, MOST_OVERFETCH)
-	                                               : 1 - share(draft_value(draft, METRIC_L2_HIT_PCT, 0), 100);
+	                                               : 1 - share(draft_value(draft, NCU_L2_HIT_PCT, 0), 100);
 }
 
 static struct memory_use measure_memory(struct draft *draft, const struct launch_code *code)
 {
-	const double overall = draft_value(draft, METRIC_L1_HIT_PCT, 0);
+	const double overall = draft_value(draft, NCU_L1_HIT_PCT, 0);
 	struct memory_use use = {0};
 	struct traffic *loads = &use.loads;
 	double atomics = 0;
@@ -122,25 +122,25 @@ static struct memory_use measure_memory(struct draft *draft, const struct launch
 		traffic->sectors[stream_of(&placed->parts)] += sectors_of(placed);
 		atomics += placed->parts.known->op == OP_ATOMIC_GLOBAL ? sectors_of(placed) : 0;
 	}
-	loads->sectors[STREAM_TEXTURE] = draft_value(draft, METRIC_TEXTURE_SECTORS, loads->sectors[STREAM_TEXTURE]);
+	loads->sectors[STREAM_TEXTURE] = draft_value(draft, NCU_TEXTURE_SECTORS, loads->sectors[STREAM_TEXTURE]);
 	loads->l1_hit[STREAM_GLOBAL] =
-		share(draft_value(draft, METRIC_LOAD_HITS, overall), draft_value(draft, METRIC_LOAD_SECTORS, 100));
+		share(draft_value(draft, NCU_LOAD_HITS, overall), draft_value(draft, NCU_LOAD_SECTORS, 100));
 	loads->l1_hit[STREAM_LOCAL] =
-		share(draft_value(draft, METRIC_LOCAL_HITS, overall), draft_value(draft, METRIC_LOCAL_SECTORS, 100));
-	loads->l1_hit[STREAM_TEXTURE] = share(draft_value(draft, METRIC_TEXTURE_HITS, overall),
-	                                      draft_value(draft, METRIC_TEXTURE_SECTORS, 100));
+		share(draft_value(draft, NCU_LOCAL_HITS, overall), draft_value(draft, NCU_LOCAL_SECTORS, 100));
+	loads->l1_hit[STREAM_TEXTURE] =
+		share(draft_value(draft, NCU_TEXTURE_HITS, overall), draft_value(draft, NCU_TEXTURE_SECTORS, 100));
 	/* On emptied caches, each sector misses once. */
 	use.atomic_targets =
-		(draft_value(draft, METRIC_REDUCTION_MISSES, 0) + draft_value(draft, METRIC_ATOMIC_MISSES, 0)) /
-		LINE_SECTORS;
-	use.l2_slices = draft_value(draft, METRIC_L2_SLICES, draft->gpu.sms);
-	const double reads = draft_value(draft, METRIC_L2_READS, -1);
+		(draft_value(draft, NCU_REDUCTION_MISSES, 0) + draft_value(draft, NCU_ATOMIC_MISSES, 0)) / LINE_SECTORS;
+	use.l2_slices = draft_value(draft, NCU_L2_SLICES, draft->gpu.sms);
+	const double reads = draft_value(draft, NCU_L2_READS, -1);
 
 	match_l2_traffic(loads, reads < 0 ? -1 : reads + atomics);
-	match_l2_traffic(&use.stores, draft_value(draft, METRIC_L2_WRITES, -1));
-	match_dram_traffic(draft, loads, METRIC_DRAM_READ_BYTES);
-	match_dram_traffic(draft, &use.stores, METRIC_DRAM_WRITE_BYTES);
-	if (!launch_find(draft->launch, METRIC_DRAM_READ_BYTES) && reaching_l2(loads) + reaching_l2(&use.stores) > 0)
+	match_l2_traffic(&use.stores, draft_value(draft, NCU_L2_WRITES, -1));
+	match_dram_traffic(draft, loads, NCU_DRAM_READ_BYTES);
+	match_dram_traffic(draft, &use.stores, NCU_DRAM_WRITE_BYTES);
+	if (!profile_launch_find(draft->launch, NCU_DRAM_READ_BYTES) &&
+	    reaching_l2(loads) + reaching_l2(&use.stores) > 0)
 		draft_warn(draft, "the report has no DRAM traffic, so the replay's hit rates are rough; import the raw "
 		                  "page of a report made with --set full");
 	return use;
@@ -196,7 +196,7 @@ static void write_figures(struct text *notes, const struct placed_line *placed, 
 		text_append(notes, " taken=%.6g%%", 100 * share(threads_on(placed), totals[CODE_THREADS]));
 	if (is_global(placed))
 		write_global(notes, placed, use);
-	else if (opcode->op >= OP_LOAD_GLOBAL && opcode->op <= OP_ATOMIC_SHARED && totals[CODE_WAVEFRONTS] > 0)
+	else if (op_accesses_memory(opcode->op) && totals[CODE_WAVEFRONTS] > 0)
 		text_append(notes, " wavefronts=%.4g", MIN(totals[CODE_WAVEFRONTS] / runs, 1024));
 }
 
@@ -264,7 +264,7 @@ static void write_lines(struct text *sass, const struct launch_code *code, const
 /* GeForce cards run tensor instructions at half the rate when they accumulate in FP32. */
 static void halve_tensor_rate(struct draft *draft, const struct launch_code *code)
 {
-	const struct reading *name = launch_find(draft->launch, METRIC_GPU_NAME);
+	const struct reading *name = profile_launch_find(draft->launch, NCU_GPU_NAME);
 	double lead = 0;
 
 	for (const struct placed_line *placed = code->lines; placed < code->lines + code->length; placed++)

@@ -19,10 +19,10 @@ static uint32_t capability(const struct gpu *gpu)
 /* 0 when the files do not say. */
 static uint32_t reported_capability(struct draft *draft)
 {
-	const struct reading *target = launch_find(draft->launch, METRIC_TARGET);
+	const struct reading *target = profile_launch_find(draft->launch, NCU_TARGET);
 	uint32_t major = 0, minor = 0;
 
-	if (draft_count(draft, METRIC_MAJOR, &major) && draft_count(draft, METRIC_MINOR, &minor))
+	if (draft_count(draft, NCU_MAJOR, &major) && draft_count(draft, NCU_MINOR, &minor))
 		return MIN(major, 99) * 10 + MIN(minor, 9);
 	return target ? capability_of(target->value) : 0;
 }
@@ -74,7 +74,7 @@ static bool start_from_capability(struct draft *draft, uint32_t wanted, struct p
 static bool choose_preset(struct draft *draft, struct preset *preset)
 {
 	const struct override *flag = draft_flag(draft, "gpu");
-	const struct reading *name = launch_find(draft->launch, METRIC_GPU_NAME);
+	const struct reading *name = profile_launch_find(draft->launch, NCU_GPU_NAME);
 	const uint32_t reported = reported_capability(draft);
 	struct preset named = {0};
 	const bool known =
@@ -114,14 +114,14 @@ static void read_attributes(struct draft *draft)
 		const char *key;
 		size_t offset;
 	} attributes[] = {
-		{METRIC_WARPS_PER_SM, "warps_per_sm", offsetof(struct gpu, warps_per_sm)},
-		{METRIC_BLOCKS_PER_SM, "blocks_per_sm", offsetof(struct gpu, blocks_per_sm)},
-		{METRIC_REGISTERS_PER_SM, "registers_per_sm", offsetof(struct gpu, registers_per_sm)},
-		{METRIC_REGISTERS_PER_BLOCK, "registers_per_block", offsetof(struct gpu, registers_per_block)},
-		{METRIC_SHARED_PER_SM, "shared_per_sm", offsetof(struct gpu, shared_per_sm)},
-		{METRIC_SHARED_OPT_IN, "shared_opt_in", offsetof(struct gpu, shared_opt_in)},
-		{METRIC_SHARED_RESERVED, "shared_reserved", offsetof(struct gpu, shared_reserved)},
-		{METRIC_L2_BYTES, "memory.l2_bytes", offsetof(struct gpu, memory.l2_bytes)},
+		{NCU_WARPS_PER_SM, "warps_per_sm", offsetof(struct gpu, warps_per_sm)},
+		{NCU_BLOCKS_PER_SM, "blocks_per_sm", offsetof(struct gpu, blocks_per_sm)},
+		{NCU_REGISTERS_PER_SM, "registers_per_sm", offsetof(struct gpu, registers_per_sm)},
+		{NCU_REGISTERS_PER_BLOCK, "registers_per_block", offsetof(struct gpu, registers_per_block)},
+		{NCU_SHARED_PER_SM, "shared_per_sm", offsetof(struct gpu, shared_per_sm)},
+		{NCU_SHARED_OPT_IN, "shared_opt_in", offsetof(struct gpu, shared_opt_in)},
+		{NCU_SHARED_RESERVED, "shared_reserved", offsetof(struct gpu, shared_reserved)},
+		{NCU_L2_BYTES, "memory.l2_bytes", offsetof(struct gpu, memory.l2_bytes)},
 	};
 
 	for (size_t i = 0; i < ARRAY_LENGTH(attributes); i++) {
@@ -137,10 +137,10 @@ static void read_attributes(struct draft *draft)
 /* Waves = blocks / (SMs x blocks per SM), printed to two decimals, which may leave the count open. */
 void draft_sms_from_waves(struct draft *draft, uint32_t blocks_per_sm)
 {
-	const double waves = draft_value(draft, METRIC_WAVES, 0), grid = draft_value(draft, METRIC_GRID_SIZE, 0);
+	const double waves = draft_value(draft, NCU_WAVES, 0), grid = draft_value(draft, NCU_GRID_SIZE, 0);
 
-	if (waves < 0.01 || !blocks_per_sm || draft->other_gpu || launch_find(draft->launch, METRIC_SMS) ||
-	    launch_find(draft->launch, METRIC_DEVICE_SMS))
+	if (waves < 0.01 || !blocks_per_sm || draft->other_gpu || profile_launch_find(draft->launch, NCU_SMS) ||
+	    profile_launch_find(draft->launch, NCU_DEVICE_SMS))
 		return;
 	const double least = ceil(grid / blocks_per_sm / (waves + 0.005)),
 		     most = floor(grid / blocks_per_sm / (waves - 0.005));
@@ -153,7 +153,7 @@ void draft_sms_from_waves(struct draft *draft, uint32_t blocks_per_sm)
 static void read_sms(struct draft *draft, bool is_chip)
 {
 	uint32_t sms = draft->gpu.sms;
-	const bool read = draft_count(draft, METRIC_SMS, &sms) || draft_count(draft, METRIC_DEVICE_SMS, &sms);
+	const bool read = draft_count(draft, NCU_SMS, &sms) || draft_count(draft, NCU_DEVICE_SMS, &sms);
 
 	if (sms != draft->gpu.sms || !is_chip)
 		draft_set(draft, SECTION_HARDWARE, "sms", read ? "read" : "assumed; --gpu names your chip", "%u", sms);
@@ -163,10 +163,9 @@ static void read_sms(struct draft *draft, bool is_chip)
 /* The profiler locks the clocks, usually below boost. DRAM moves a bus width of bits on both edges of its clock. */
 static void read_clocks(struct draft *draft)
 {
-	const double sm_hz = draft_value(draft, METRIC_SM_HZ, 1e3 * draft_value(draft, METRIC_MAX_SM_KHZ, 0));
-	const double dram_hz = draft_value(draft, METRIC_DRAM_HZ, 1e3 * draft_value(draft, METRIC_MAX_DRAM_KHZ, 0));
-	const double bus_bits = draft_value(draft, METRIC_BUS_BITS, 0),
-		     slices = draft_value(draft, METRIC_L2_SLICES, 0);
+	const double sm_hz = draft_value(draft, NCU_SM_HZ, 1e3 * draft_value(draft, NCU_MAX_SM_KHZ, 0));
+	const double dram_hz = draft_value(draft, NCU_DRAM_HZ, 1e3 * draft_value(draft, NCU_MAX_DRAM_KHZ, 0));
+	const double bus_bits = draft_value(draft, NCU_BUS_BITS, 0), slices = draft_value(draft, NCU_L2_SLICES, 0);
 
 	if (sm_hz < 1e6)
 		return;
@@ -177,7 +176,7 @@ static void read_clocks(struct draft *draft)
 	if (slices > 0)
 		draft_set(draft, SECTION_HARDWARE, "memory.l2_bytes_per_cycle",
 		          "derived: a sector a cycle from each slice", "%.0f",
-		          slices * L2_SLICE_BYTES * draft_value(draft, METRIC_L2_HZ, sm_hz) / sm_hz);
+		          slices * L2_SLICE_BYTES * draft_value(draft, NCU_L2_HZ, sm_hz) / sm_hz);
 }
 
 void draft_gpu(struct draft *draft)

@@ -41,10 +41,9 @@ static bool read_shape(struct draft *draft, const char *key, enum ncu_metric who
 
 static void read_launch(struct draft *draft, struct kernel *kernel)
 {
-	const bool grid = read_shape(draft, "grid", METRIC_GRID, METRIC_GRID_SIZE, &kernel->grid),
-		   block = read_shape(draft, "block", METRIC_BLOCK, METRIC_BLOCK_SIZE, &kernel->block),
-		   registers =
-			   draft_count(draft, METRIC_REGISTERS, &kernel->registers) || draft_flag(draft, "registers");
+	const bool grid = read_shape(draft, "grid", NCU_GRID, NCU_GRID_SIZE, &kernel->grid),
+		   block = read_shape(draft, "block", NCU_BLOCK, NCU_BLOCK_SIZE, &kernel->block),
+		   registers = draft_count(draft, NCU_REGISTERS, &kernel->registers) || draft_flag(draft, "registers");
 	const char *what = draft->compiled ? "the compiler's output" : "this part of the report";
 
 	draft_set(draft, SECTION_KERNEL, "registers", "read", "%u", kernel->registers);
@@ -77,7 +76,7 @@ static struct size_range read_size(struct draft *draft, enum ncu_metric metric)
 static void read_carveout(struct draft *draft, struct kernel *kernel)
 {
 	const struct gpu *gpu = &draft->gpu;
-	const struct size_range size = read_size(draft, METRIC_CARVEOUT);
+	const struct size_range size = read_size(draft, NCU_CARVEOUT);
 	uint32_t i = 0;
 
 	/* The driver would choose again for another launch. */
@@ -108,7 +107,7 @@ static uint32_t roundness(uint32_t bytes)
 /* Of the sizes that print alike, takes the roundest that gives the report's own block limit. */
 static void snap_sizes(struct draft *draft, struct size_range fixed, struct size_range dynamic, struct kernel *kernel)
 {
-	const double limit = draft_value(draft, METRIC_LIMIT_SHARED, -1);
+	const double limit = draft_value(draft, NCU_LIMIT_SHARED, -1);
 	struct kernel trial = *kernel;
 	uint32_t best = 0;
 
@@ -130,7 +129,7 @@ static void snap_sizes(struct draft *draft, struct size_range fixed, struct size
 static void set_size(struct draft *draft, const char *key, enum ncu_metric metric, struct size_range size,
                      uint32_t bytes)
 {
-	const struct reading *reading = launch_find(draft->launch, metric);
+	const struct reading *reading = profile_launch_find(draft->launch, metric);
 	char note[96] = "read";
 
 	if (!size.known)
@@ -142,15 +141,15 @@ static void set_size(struct draft *draft, const char *key, enum ncu_metric metri
 
 static void read_shared(struct draft *draft, struct kernel *kernel)
 {
-	const struct size_range fixed = read_size(draft, METRIC_STATIC_SHARED),
-				dynamic = read_size(draft, METRIC_DYNAMIC_SHARED);
+	const struct size_range fixed = read_size(draft, NCU_STATIC_SHARED),
+				dynamic = read_size(draft, NCU_DYNAMIC_SHARED);
 	uint32_t dumped = 0;
 
 	snap_sizes(draft, fixed, dynamic, kernel);
-	set_size(draft, "static_shared", METRIC_STATIC_SHARED, fixed, kernel->static_shared);
-	set_size(draft, "shared", METRIC_DYNAMIC_SHARED, dynamic, kernel->shared);
-	if (!fixed.known && draft_count(draft, METRIC_STATIC_WITH_RESERVED, &dumped)) {
-		const struct reading *target = launch_find(draft->launch, METRIC_TARGET);
+	set_size(draft, "static_shared", NCU_STATIC_SHARED, fixed, kernel->static_shared);
+	set_size(draft, "shared", NCU_DYNAMIC_SHARED, dynamic, kernel->shared);
+	if (!fixed.known && draft_count(draft, NCU_STATIC_WITH_RESERVED, &dumped)) {
+		const struct reading *target = profile_launch_find(draft->launch, NCU_TARGET);
 		bool counted = (target ? capability_of(target->value) >= 90 : draft->gpu.major >= 9) && dumped >= 1024;
 
 		kernel->static_shared = dumped - (counted ? 1024 : 0);
@@ -175,9 +174,9 @@ static void read_barriers(struct draft *draft)
 {
 	uint32_t barriers = 0, limit = 0;
 
-	if (draft_count(draft, METRIC_BARRIERS, &barriers))
+	if (draft_count(draft, NCU_BARRIERS, &barriers))
 		draft_set(draft, SECTION_KERNEL, "barriers", "read", "%u", barriers);
-	else if (draft_count(draft, METRIC_LIMIT_BARRIERS, &limit) && limit && limit < draft->gpu.blocks_per_sm &&
+	else if (draft_count(draft, NCU_LIMIT_BARRIERS, &limit) && limit && limit < draft->gpu.blocks_per_sm &&
 	         draft->gpu.barriers_per_sm)
 		draft_set(draft, SECTION_KERNEL, "barriers", "derived from Block Limit Barriers", "%u",
 		          MIN(draft->gpu.barriers_per_sm / limit, 16));
@@ -188,11 +187,11 @@ static void read_cluster(struct draft *draft, struct dim3 grid)
 	struct dim3 cluster = {1, 1, 1};
 	uint32_t size = 0;
 
-	if (draft_count(draft, METRIC_CLUSTER_X, &cluster.x) && draft_count(draft, METRIC_CLUSTER_Y, &cluster.y) &&
-	    draft_count(draft, METRIC_CLUSTER_Z, &cluster.z)) {
+	if (draft_count(draft, NCU_CLUSTER_X, &cluster.x) && draft_count(draft, NCU_CLUSTER_Y, &cluster.y) &&
+	    draft_count(draft, NCU_CLUSTER_Z, &cluster.z)) {
 		if (dim3_volume(cluster) > 1)
 			set_shape(draft, "cluster", "read", cluster);
-	} else if (draft_count(draft, METRIC_CLUSTER_SIZE, &size) && size > 1) {
+	} else if (draft_count(draft, NCU_CLUSTER_SIZE, &size) && size > 1) {
 		for (cluster.x = MIN(size, 16); size % cluster.x || grid.x % cluster.x;)
 			cluster.x--;
 		for (cluster.y = MIN(size / cluster.x, 16); size / cluster.x % cluster.y || grid.y % cluster.y;)
@@ -207,11 +206,11 @@ static uint32_t reported_residency(struct draft *draft, const struct kernel *ker
 {
 	double least = UINT32_MAX;
 
-	for (enum ncu_metric metric = METRIC_LIMIT_BLOCKS; metric <= METRIC_LIMIT_BARRIERS; metric++)
-		least = fmin(least, draft_value(draft, metric, metric == METRIC_LIMIT_BARRIERS ? least : 0));
+	for (enum ncu_metric metric = NCU_LIMIT_BLOCKS; metric <= NCU_LIMIT_BARRIERS; metric++)
+		least = fmin(least, draft_value(draft, metric, metric == NCU_LIMIT_BARRIERS ? least : 0));
 	if (least >= 1)
 		return (uint32_t)least;
-	return kernel->registers && launch_find(draft->launch, METRIC_BLOCK_SIZE)
+	return kernel->registers && profile_launch_find(draft->launch, NCU_BLOCK_SIZE)
 	               ? occupancy_of(&draft->gpu, kernel).blocks_per_sm
 	               : 0;
 }
@@ -227,7 +226,7 @@ void draft_kernel(struct draft *draft)
 	read_barriers(draft);
 	read_cluster(draft, kernel.grid);
 	draft_sms_from_waves(draft, reported_residency(draft, &kernel));
-	if (draft_count(draft, METRIC_SPILL_STORES, &spilled) && spilled)
+	if (draft_count(draft, NCU_SPILL_STORES, &spilled) && spilled)
 		draft_warn(draft, "the kernel spills %u bytes a thread to local memory, which is not simulated",
 		           spilled);
 }
@@ -239,7 +238,7 @@ static bool stands_for_no_limit(struct draft *draft, enum measure measure, doubl
 		return false;
 	return measure == MEASURE_LIMIT_BARRIERS ||
 	       (measure == MEASURE_LIMIT_SHARED && !draft->gpu.shared_reserved &&
-	        draft_value(draft, METRIC_STATIC_SHARED, 0) + draft_value(draft, METRIC_DYNAMIC_SHARED, 0) == 0);
+	        draft_value(draft, NCU_STATIC_SHARED, 0) + draft_value(draft, NCU_DYNAMIC_SHARED, 0) == 0);
 }
 
 void draft_measured(struct draft *draft)
@@ -247,14 +246,14 @@ void draft_measured(struct draft *draft)
 	double others = -1;
 
 	for (enum measure measure = 0; measure < MEASURE_COUNT; measure++) {
-		uint32_t metric = measure < MEASURE_FIRST_STATE ? METRIC_CYCLES + measure
-		                                                : METRIC_FIRST_STATE + measure - MEASURE_FIRST_STATE;
+		uint32_t metric = measure < MEASURE_FIRST_STATE ? NCU_CYCLES + measure
+		                                                : NCU_FIRST_STATE + measure - MEASURE_FIRST_STATE;
 		double value = measure == MEASURE_OTHER_STATES ? -1 : draft_value(draft, metric, -1);
 
 		if (value >= 0 && !stands_for_no_limit(draft, measure, value))
 			draft_set(draft, SECTION_MEASURED, measure_key(measure), "", "%.14g", value);
 	}
-	for (uint32_t metric = METRIC_FIRST_STATE + WARP_STATE_COUNT; metric < ncu_metric_count(); metric++) {
+	for (uint32_t metric = NCU_FIRST_STATE + WARP_STATE_COUNT; metric < ncu_metric_count(); metric++) {
 		double value = draft_value(draft, metric, -1);
 
 		if (value >= 0)

@@ -7,7 +7,7 @@
 
 bool draft_number(struct draft *draft, uint32_t metric, struct printed_number *number)
 {
-	const struct reading *reading = launch_find(draft->launch, metric);
+	const struct reading *reading = profile_launch_find(draft->launch, metric);
 
 	if (!reading)
 		return false;
@@ -47,7 +47,7 @@ bool draft_count(struct draft *draft, uint32_t metric, uint32_t *count)
 	if (value < 0)
 		return false;
 	if (value > UINT32_MAX || fabs(value - round(value)) > 1e-6) {
-		const struct reading *reading = launch_find(draft->launch, metric);
+		const struct reading *reading = profile_launch_find(draft->launch, metric);
 
 		draft_fail(draft, reading->place, "%s is '%s', and should be a whole number up to %u",
 		           ncu_metric_name(metric), reading->value, UINT32_MAX);
@@ -59,7 +59,7 @@ bool draft_count(struct draft *draft, uint32_t metric, uint32_t *count)
 
 bool draft_shape(struct draft *draft, uint32_t metric, struct dim3 *shape)
 {
-	const struct reading *reading = launch_find(draft->launch, metric);
+	const struct reading *reading = profile_launch_find(draft->launch, metric);
 	unsigned long long x = 0, y = 0, z = 0;
 
 	if (!reading ||

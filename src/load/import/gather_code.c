@@ -43,7 +43,7 @@ static size_t find_own(struct draft *draft, const struct segment *segments, size
 {
 	const struct short_name name = short_name_of(draft->launch->name);
 	const double warps =
-		draft_value(draft, METRIC_GRID_SIZE, 0) * ceil(draft_value(draft, METRIC_BLOCK_SIZE, 0) / WARP_LANES);
+		draft_value(draft, NCU_GRID_SIZE, 0) * ceil(draft_value(draft, NCU_BLOCK_SIZE, 0) / WARP_LANES);
 	size_t own = count;
 	double best = -1;
 
@@ -183,7 +183,7 @@ const struct placed_line *code_line_at(const struct launch_code *code, uint64_t 
 
 struct launch_code gather_code(struct draft *draft, const struct listing *const *listings, size_t count)
 {
-	const double total = draft_value(draft, METRIC_INSTRUCTIONS, 0);
+	const double total = draft_value(draft, NCU_INSTRUCTIONS, 0);
 	struct segment *segments = alloc_zeroed(count, sizeof *segments);
 	struct launch_code code = {0};
 

@@ -22,9 +22,7 @@ struct gathered {
 
 static const char *after_bom(const struct text *content)
 {
-	const char *text = text_string(content);
-
-	return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
+	return text_after_mark(text_string(content));
 }
 
 static bool is_compiler_log(const char *text)
@@ -108,7 +106,7 @@ static bool same_numbers(const char *one, const char *other)
 static bool check_agreement(const struct gathered *all, const struct profile_launch *launch, const char *file,
                             struct diagnostic *problem)
 {
-	static const enum ncu_metric fixed[] = {METRIC_GRID, METRIC_BLOCK, METRIC_REGISTERS};
+	static const enum ncu_metric fixed[] = {NCU_GRID, NCU_BLOCK, NCU_REGISTERS};
 	const struct short_name old = short_name_of(all->launch.name), new = short_name_of(launch->name);
 
 	if (*old.text && *new.text && strcmp(old.text, new.text) != 0)
@@ -116,7 +114,8 @@ static bool check_agreement(const struct gathered *all, const struct profile_lau
 		                "this describes %s, but %s describes %s; import one kernel at a time", new.text,
 		                all->file, old.text);
 	for (size_t i = 0; i < sizeof fixed / sizeof *fixed; i++) {
-		const struct reading *one = launch_find(&all->launch, fixed[i]), *other = launch_find(launch, fixed[i]);
+		const struct reading *one = profile_launch_find(&all->launch, fixed[i]),
+				     *other = profile_launch_find(launch, fixed[i]);
 
 		if (one && other && !same_numbers(one->value, other->value))
 			return diagnose(problem, other->place, "%s is %s, but %s in %s; import one launch at a time",
@@ -141,7 +140,7 @@ static bool merge_launch(struct gathered *all, const struct profile *profile, si
 		struct reading reading = launch->readings[i];
 
 		reading.marks = profile->marks;
-		launch_add(&all->launch, reading, reading.value, reading.unit);
+		profile_launch_add(&all->launch, reading, reading.value, reading.unit);
 	}
 	return true;
 }
@@ -257,7 +256,7 @@ bool import_sources(const struct source *sources, size_t count, const struct imp
 	while (all.profile_count)
 		profile_free(&all.profiles[--all.profile_count]);
 	free(all.profiles);
-	launch_free(&all.launch);
+	profile_launch_free(&all.launch);
 	return imported;
 }
 

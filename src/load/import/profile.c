@@ -29,14 +29,14 @@ static size_t index_of(const struct profile_launch *launch, uint32_t metric)
 	return i;
 }
 
-const struct reading *launch_find(const struct profile_launch *launch, uint32_t metric)
+const struct reading *profile_launch_find(const struct profile_launch *launch, uint32_t metric)
 {
 	size_t i = index_of(launch, metric);
 
 	return i < launch->reading_count ? &launch->readings[i] : NULL;
 }
 
-void launch_add(struct profile_launch *launch, struct reading reading, const char *value, const char *unit)
+void profile_launch_add(struct profile_launch *launch, struct reading reading, const char *value, const char *unit)
 {
 	size_t i = index_of(launch, reading.metric);
 
@@ -57,7 +57,7 @@ void launch_add(struct profile_launch *launch, struct reading reading, const cha
 	launch->readings[i] = reading;
 }
 
-void launch_free(struct profile_launch *launch)
+void profile_launch_free(struct profile_launch *launch)
 {
 	for (size_t i = 0; i < launch->reading_count; i++) {
 		free(launch->readings[i].value);
@@ -71,7 +71,7 @@ void launch_free(struct profile_launch *launch)
 void profile_free(struct profile *profile)
 {
 	for (size_t i = 0; i < profile->launch_count; i++)
-		launch_free(&profile->launches[i]);
+		profile_launch_free(&profile->launches[i]);
 	for (size_t i = 0; i < profile->listing_count; i++) {
 		for (size_t line = 0; line < profile->listings[i].length; line++)
 			free(profile->listings[i].lines[line].text);

@@ -141,11 +141,11 @@ static struct profile_launch *begin_launch(struct csv_reader *reader)
 	static const struct {
 		enum column column;
 		enum ncu_metric metric;
-	} common[] = {{COLUMN_GRID, METRIC_GRID}, {COLUMN_BLOCK, METRIC_BLOCK}, {COLUMN_CC, METRIC_TARGET}};
+	} common[] = {{COLUMN_GRID, NCU_GRID}, {COLUMN_BLOCK, NCU_BLOCK}, {COLUMN_CC, NCU_TARGET}};
 
 	for (size_t i = 0; launch && i < ARRAY_LENGTH(common); i++)
-		launch_add(launch, (struct reading){.metric = common[i].metric, .place = reader->place},
-		           cell(reader, common[i].column), "");
+		profile_launch_add(launch, (struct reading){.metric = common[i].metric, .place = reader->place},
+		                   cell(reader, common[i].column), "");
 	return launch;
 }
 
@@ -166,8 +166,8 @@ static bool read_details_row(struct csv_reader *reader)
 	reader->identity = identity;
 	if (!same && !begin_launch(reader))
 		return false;
-	launch_add(&profile->launches[profile->launch_count - 1], reading, cell(reader, COLUMN_VALUE),
-	           cell(reader, COLUMN_UNIT));
+	profile_launch_add(&profile->launches[profile->launch_count - 1], reading, cell(reader, COLUMN_VALUE),
+	                   cell(reader, COLUMN_UNIT));
 	return true;
 }
 
@@ -192,8 +192,8 @@ static bool read_raw_row(struct csv_reader *reader)
 		const char *value = cell_at(reader, column->index);
 
 		reader->profile->marks |= number_marks(value);
-		launch_add(launch, (struct reading){.metric = column->metric, .place = reader->place}, value,
-		           column->unit ? column->unit : "");
+		profile_launch_add(launch, (struct reading){.metric = column->metric, .place = reader->place}, value,
+		                   column->unit ? column->unit : "");
 	}
 	return launch;
 }
