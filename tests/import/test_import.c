@@ -185,6 +185,13 @@ TEST(old_layouts_summaries_and_fragments)
 	}
 }
 
+TEST(another_gpu_replaces_the_imported_one_even_with_nothing_measured)
+{
+	shell_expect("warpstep import " SAMPLES
+	             "ptxas.log --kernel 0 --block 256 --grid 1 | warpstep occupancy - --gpu h100",
+	             0, "9.0, 132 SMs");
+}
+
 /* With the reserved KiB, 2,176 bytes take 3,200 and anything more takes 3,328. */
 TEST(the_block_limit_settles_a_rounded_size)
 {
@@ -364,6 +371,7 @@ int main(void)
 		cmocka_unit_test(short_names),
 		cmocka_unit_test(every_page_and_way_of_saving_gives_one_launch),
 		cmocka_unit_test(old_layouts_summaries_and_fragments),
+		cmocka_unit_test(another_gpu_replaces_the_imported_one_even_with_nothing_measured),
 		cmocka_unit_test(the_block_limit_settles_a_rounded_size),
 		cmocka_unit_test(bad_input_names_its_cause),
 		cmocka_unit_test(names_stay_text),

@@ -191,11 +191,15 @@ void draft_write(const struct draft *draft, struct text *yaml)
 	                    : "# Residency is exact. Timing is illustrative: without machine code a stock program\n"
 	                      "# runs. Add a `program`, or import the profiler's raw and source pages.\n");
 	write_section(draft, SECTION_TOP, "", "", yaml);
-	write_section(draft, SECTION_HARDWARE,
-	              "hardware: # these outlast a change of `gpu`, so delete them to try another\n", "  ", yaml);
+	write_section(draft, SECTION_HARDWARE, "hardware: # --gpu drops these; delete them if you edit `gpu` here\n",
+	              "  ", yaml);
 	write_section(draft, SECTION_KERNEL, "kernels:\n", "    ", yaml);
+	const size_t unmeasured = yaml->length;
+
 	write_section(draft, SECTION_MEASURED, "    measured: # read; shown beside the simulation, never fed to it\n",
 	              "      ", yaml);
+	if (yaml->length == unmeasured)
+		text_append(yaml, "    measured: {} # nothing; the key marks this as an import\n");
 	if (draft->sass.length)
 		text_append(yaml, "    sass: | # read; a line without `runs` ran as often as the one above\n%s",
 		            draft->sass.bytes);
