@@ -235,6 +235,7 @@ bool reader_kernels(struct reader *reader, struct scenario *scenario)
 		if (!read_launch(&raw[index], node, &scenario->gpu, &scenario->kernels[index], reader->problem))
 			return false;
 		scenario->kernels[index].name = read_name(raw[index].name, index, scenario->kernel_count);
+		scenario->kernels[index].measured.imported = node_find(node, "measured") != NULL;
 		for (const struct node *entry = node_first(node, "measured"); entry; entry = entry->next)
 			if (!read_measure(entry, &scenario->kernels[index].measured, reader->problem))
 				return false;

@@ -190,6 +190,8 @@ TEST(another_gpu_replaces_the_imported_one_even_with_nothing_measured)
 	shell_expect("warpstep import " SAMPLES
 	             "ptxas.log --kernel 0 --block 256 --grid 1 | warpstep occupancy - --gpu h100",
 	             0, "9.0, 132 SMs");
+	shell_expect("warpstep run " SAMPLES "ptxas.log --kernel 0 --block 256 --grid 1 --json", 0,
+	             "\"timing\": \"illustrative\"");
 }
 
 /* With the reserved KiB, 2,176 bytes take 3,200 and anything more takes 3,328. */

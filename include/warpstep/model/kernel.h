@@ -58,7 +58,7 @@ static inline uint64_t kernel_shared_bytes(const struct kernel *kernel)
 /* Whether the residency came from a profile but the program did not, so that its timing means little. */
 static inline bool kernel_runs_stand_in(const struct kernel *kernel)
 {
-	return kernel->measured.known && !kernel->program.machine_code;
+	return kernel->measured.imported && !kernel->program.machine_code;
 }
 
 #endif

@@ -29,6 +29,7 @@ enum measure {
 
 /* A report may lack any figure, and an unknown one is not zero. Zero-initialised is no report. */
 struct measured {
+	bool imported;  /* the kernel has the key, even if nothing is known */
 	uint64_t known; /* a bit per measure */
 	double values[MEASURE_COUNT];
 };
