@@ -83,6 +83,9 @@ static void block_cause(const struct gpu *gpu, const struct kernel *kernel, cons
 		text_append(out, "Static shared memory is capped at %s, and the kernel declares %s.",
 		            format_plural(gpu->shared_per_block, "byte").text,
 		            format_count(kernel->static_shared).text);
+		if (gpu->major >= 9)
+			text_append(out, " Only a chip-specific target such as sm_90a lifts the cap, and warpstep does "
+			                 "not tell those apart.");
 		break;
 	case FAULT_BARRIER_NUMBER:
 	case FAULT_BARRIER_POOL:

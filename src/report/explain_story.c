@@ -225,8 +225,11 @@ void explain_deadlock(const struct sim *sim, struct text *out)
 		resident += sim_kernel(sim, kernel).resident;
 		queued += sim_kernel(sim, kernel).queued;
 	}
-	say(&inquiry, "Deadlock at cycle %s: no warp of the %s can ever go on.\n", format_count(inquiry.now).text,
-	    format_plural(resident + sim_saved_count(sim), "started block").text);
+	say(&inquiry, "Deadlock at cycle %s: %s can never end", format_count(inquiry.now).text,
+	    format_plural(resident + sim_saved_count(sim), "block").text);
+	if (queued)
+		say(&inquiry, ", so %s can never start", format_count(queued).text);
+	say(&inquiry, ".\n");
 	for (uint32_t kernel = 0; kernel < inquiry.scenario->kernel_count && told < MOST_KERNELS_TOLD; kernel++) {
 		if (!find_stuck_warp(&inquiry, kernel))
 			continue;
@@ -235,13 +238,11 @@ void explain_deadlock(const struct sim *sim, struct text *out)
 		told++;
 		say(&inquiry, "On SM %u, ", inquiry.at.sm);
 		tell(&inquiry, SELECT_WARP);
-		say(&inquiry, "Each such block holds ");
+		say(&inquiry, "Each block holds ");
 		say_holdings(&inquiry, &block);
 		say(&inquiry, ".\n");
 	}
 	tell_queues(&inquiry);
 	tell_saved(&inquiry);
-	say(&inquiry, "%s",
-	    queued ? "The resident blocks never leave, so the queued ones never run."
-	           : "No block is left that could end the wait.");
+	text_trim(out, "\n");
 }

@@ -33,10 +33,11 @@ static void write_outcome(const struct run *run, const struct metrics *metrics, 
 	} else {
 		text_append(&lines, "Stopped at cycle %s, the limit; --max-cycles raises it.\n", cycle.text);
 	}
-	text_append(&lines, "Residency is exact; timing is %s.\n",
-	            scenario_runs_stand_in(scenario)
-	                    ? "illustrative: the import has no machine code, so a stand-in program runs"
-	                    : "a model");
+	text_append(
+		&lines, "Residency is exact; timing is %s.\n",
+		scenario_runs_stand_in(scenario)
+			? "illustrative: the import has no machine code, so the program only stands in for the kernel"
+			: "a model");
 	text_append(out, "\n");
 	prose_flush(out, 0, &lines);
 }

@@ -35,7 +35,7 @@ static void press(struct app *app, const char *keys)
 static double milliseconds_for(struct app *app, uint32_t key)
 {
 	struct text frame = {0};
-	double start = wall_seconds();
+	double start = clock_seconds();
 
 	app_input(app, (struct input){.key = key});
 	while (app_is_travelling(app))

@@ -95,6 +95,7 @@ TEST(enough_warps_fill_the_pipe)
 	assert_in_range(cycles_of("v100", "", 16 * 32, chain), 8000, 8010);
 	assert_in_range(cycles_of("gtx280", "", 6 * 32, chain), 24000, 24030);
 	assert_in_range(cycles_of("gtx280", "warp_policy: lrr", 12 * 32, chain), 48000, 48030);
+	assert_in_range(cycles_of("gtx480", "warp_policy: lrr", 22 * 32, chain), 22000, 22030);
 }
 
 /* Jia et al. 2018: two busy warps slow each other only when their numbers are equal modulo 4. */
