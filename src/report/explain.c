@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "warpstep/base/arith.h"
+#include "warpstep/base/glyph.h"
 #include "warpstep/report/explain_parts.h"
 #include "warpstep/report/prose.h"
 
@@ -14,10 +15,7 @@ char block_letter(uint32_t block_slot)
 
 struct label warp_name(uint32_t block_slot, uint32_t index)
 {
-	struct label name;
-
-	snprintf(name.text, sizeof name.text, "%c%u", block_letter(block_slot), index);
-	return name;
+	return format_label("%c%u", block_letter(block_slot), index);
 }
 
 struct inquiry inquiry_begin(const struct sim *sim, struct selection at, enum detail detail, struct text *out)
@@ -58,7 +56,7 @@ void offer_jump(struct inquiry *inquiry, uint64_t cycle, struct selection to, co
 	va_end(arguments);
 }
 
-struct selection select_warp(const struct inquiry *inquiry, uint32_t sm, uint32_t slot)
+struct selection inquiry_select_warp(const struct inquiry *inquiry, uint32_t sm, uint32_t slot)
 {
 	struct warp_info warp = sim_warp(inquiry->sim, sm, slot);
 
@@ -69,40 +67,23 @@ struct label block_title(const struct inquiry *inquiry, uint32_t kernel, uint64_
 {
 	enum { LONGEST_NAME = 28 };
 	const char *name = inquiry->scenario->kernels[kernel].name;
-	struct label title;
-	int length = 0;
 
-	/* Cuts between characters. */
-	for (int i = 1; i <= LONGEST_NAME && name[i - 1]; i++)
-		length = (name[i] & 0xc0) == 0x80 ? length : i;
 	if (inquiry->scenario->kernel_count > 1)
-		snprintf(title.text, sizeof title.text, "%.*s's block %.26s", length, name, format_count(index).text);
-	else
-		snprintf(title.text, sizeof title.text, "%s %.26s", capital ? "Block" : "block",
-		         format_count(index).text);
-	return title;
+		return format_label("%.*s's block %s", (int)glyph_cut(name, LONGEST_NAME), name,
+		                    format_count(index).text);
+	return format_label("%s %s", capital ? "Block" : "block", format_count(index).text);
 }
 
 struct label resource_amount(enum resource resource, uint64_t amount, bool bare)
 {
-	static const char *const units[RESOURCE_COUNT] = {
-		[RESOURCE_BLOCKS] = "block slot",
-		[RESOURCE_WARPS] = "warp slot",
-		[RESOURCE_REGISTERS] = "register",
-		[RESOURCE_BARRIERS] = "barrier",
-	};
-	struct label label;
+	const char *of_what = bare ? "" : " of shared memory";
 
 	if (resource != RESOURCE_SHARED)
-		return bare ? format_count(amount) : format_plural(amount, units[resource]);
+		return bare ? format_count(amount) : format_plural(amount, resource_names[resource].unit);
 	/* Small sizes stay in bytes, where a decimal of a KiB would hide the difference that matters. */
 	if (amount < 4096 && amount % 512)
-		snprintf(label.text, sizeof label.text, "%.26s B%s", format_count(amount).text,
-		         bare ? "" : " of shared memory");
-	else
-		snprintf(label.text, sizeof label.text, "%.26s%s", format_bytes(amount).text,
-		         bare ? "" : " of shared memory");
-	return label;
+		return format_label("%s B%s", format_count(amount).text, of_what);
+	return format_label("%s%s", format_bytes(amount).text, of_what);
 }
 
 void say_holdings(struct inquiry *inquiry, const struct block_info *block)
@@ -139,8 +120,8 @@ const char *state_phrase(enum warp_state state, bool plural)
 	return phrases[state][plural];
 }
 
-enum warp_state count_states(const struct inquiry *inquiry, uint32_t sm, uint64_t slots,
-                             uint32_t counts[WARP_STATE_COUNT])
+enum warp_state inquiry_count_states(const struct inquiry *inquiry, uint32_t sm, uint64_t slots,
+                                     uint32_t counts[WARP_STATE_COUNT])
 {
 	enum warp_state commonest = WARP_SELECTED;
 

@@ -12,7 +12,7 @@ static const char *const eviction_causes[] = {
 static void explain_running(struct inquiry *inquiry, const struct block_info *block, char letter)
 {
 	uint32_t counts[WARP_STATE_COUNT] = {0};
-	enum warp_state commonest = count_states(inquiry, inquiry->at.sm, block->warp_slots, counts);
+	enum warp_state commonest = inquiry_count_states(inquiry, inquiry->at.sm, block->warp_slots, counts);
 	struct label kept = block->shared.size ? resource_amount(RESOURCE_SHARED, block->shared.size, false)
 	                                       : resource_amount(RESOURCE_WARPS, block->warps, false);
 

@@ -39,13 +39,14 @@ static void explain_pick(struct inquiry *inquiry, const struct scheduler_info *s
 		else
 			say(inquiry, "%u others wait.", count_bits(others));
 	}
-	offer_jump(inquiry, inquiry->now, select_warp(inquiry, inquiry->at.sm, scheduler->selected), "%s", chosen.text);
+	offer_jump(inquiry, inquiry->now, inquiry_select_warp(inquiry, inquiry->at.sm, scheduler->selected), "%s",
+	           chosen.text);
 }
 
 static void explain_nothing_ready(struct inquiry *inquiry, const struct scheduler_info *scheduler)
 {
 	uint32_t counts[WARP_STATE_COUNT] = {0}, warps = count_bits(scheduler->active), first = 0;
-	enum warp_state commonest = count_states(inquiry, inquiry->at.sm, scheduler->active, counts);
+	enum warp_state commonest = inquiry_count_states(inquiry, inquiry->at.sm, scheduler->active, counts);
 	uint64_t soonest = SIM_NEVER;
 
 	say(inquiry, "Scheduler %u issues nothing: ", inquiry->at.scheduler);
@@ -71,7 +72,7 @@ static void explain_nothing_ready(struct inquiry *inquiry, const struct schedule
 	elaborate(inquiry,
 	          "The first wait to end is %s's, at cycle %s. Nsight Compute counts this cycle under No Eligible.",
 	          name_at(inquiry, first).text, format_count(soonest).text);
-	offer_jump(inquiry, soonest, select_warp(inquiry, inquiry->at.sm, first), "the end of %s's wait",
+	offer_jump(inquiry, soonest, inquiry_select_warp(inquiry, inquiry->at.sm, first), "the end of %s's wait",
 	           name_at(inquiry, first).text);
 }
 
@@ -88,7 +89,7 @@ static void list_candidates(struct inquiry *inquiry, const struct scheduler_info
 		say(inquiry, ".");
 	}
 	if (scheduler->active & ~scheduler->eligible) {
-		count_states(inquiry, inquiry->at.sm, scheduler->active & ~scheduler->eligible, counts);
+		inquiry_count_states(inquiry, inquiry->at.sm, scheduler->active & ~scheduler->eligible, counts);
 		elaborate(inquiry, "Stalled: ");
 		say_state_counts(inquiry, counts);
 		say(inquiry, ".");

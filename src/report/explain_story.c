@@ -111,7 +111,7 @@ static uint32_t most_telling_block(const struct inquiry *inquiry, const struct s
 		uint32_t counts[WARP_STATE_COUNT] = {0}, rank = 3;
 
 		if (block.phase == BLOCK_RUNNING) {
-			count_states(inquiry, inquiry->at.sm, block.warp_slots, counts);
+			inquiry_count_states(inquiry, inquiry->at.sm, block.warp_slots, counts);
 			rank = counts[WARP_SELECTED] + counts[WARP_NOT_SELECTED]
 			               ? 0
 			               : 1 + (counts[WARP_LONG_SCOREBOARD] == block.live_warps);
@@ -206,7 +206,7 @@ static bool find_stuck_warp(struct inquiry *inquiry, uint32_t kernel)
 
 			if (warp.phase != WARP_ACTIVE || warp.kernel != kernel)
 				continue;
-			inquiry->at = select_warp(inquiry, sm, slot);
+			inquiry->at = inquiry_select_warp(inquiry, sm, slot);
 			found = true;
 			if (warp.state != WARP_BARRIER)
 				return true;

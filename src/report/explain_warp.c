@@ -62,7 +62,7 @@ static void explain_passed_over(struct inquiry *inquiry, const struct subject_wa
 
 		say(inquiry, "%s is ready, but scheduler %u picked %s on this cycle.", warp->name.text, index,
 		    name.text);
-		offer_jump(inquiry, inquiry->now, select_warp(inquiry, inquiry->at.sm, scheduler.selected),
+		offer_jump(inquiry, inquiry->now, inquiry_select_warp(inquiry, inquiry->at.sm, scheduler.selected),
 		           "%s, which was picked", name.text);
 	} else if (scheduler.rule == PICK_STILL_ISSUING) {
 		say(inquiry, "%s is ready, but scheduler %u cannot issue again until cycle %s.", warp->name.text, index,
@@ -159,7 +159,7 @@ static void name_stragglers(struct inquiry *inquiry, const struct subject_warp *
 		    list.count == MOST_NAMED)
 			continue;
 		if (list.count == 0)
-			offer_jump(inquiry, inquiry->now, select_warp(inquiry, inquiry->at.sm, (uint32_t)slot),
+			offer_jump(inquiry, inquiry->now, inquiry_select_warp(inquiry, inquiry->at.sm, (uint32_t)slot),
 			           "%s, which has not arrived", name.text);
 		prose_list_add(&list, "%s (%s)", name.text, state_phrase(other.state, false));
 	}
@@ -295,7 +295,7 @@ void explain_warp(struct inquiry *inquiry)
 	warp.block = sim_block(inquiry->sim, inquiry->at.sm, warp.info.block_slot);
 	warp.program = &inquiry->scenario->kernels[warp.info.kernel].program;
 	warp.name = warp_name(warp.info.block_slot, warp.info.index);
-	inquiry->at = select_warp(inquiry, inquiry->at.sm, inquiry->at.warp_slot);
+	inquiry->at = inquiry_select_warp(inquiry, inquiry->at.sm, inquiry->at.warp_slot);
 	if (warp.info.phase == WARP_ACTIVE) {
 		explain_active(inquiry, &warp);
 	} else if (warp.info.phase == WARP_EXITED) {
