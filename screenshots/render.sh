@@ -43,7 +43,7 @@ picture timeline blur --view timeline --cycle 800
 picture code blur --view code --cycle 800
 picture occupancy blur --view occupancy
 picture stats blur --view stats --keys End
-picture heat-map matmul-tiled --gpu h100 --grid 1200 --view gpu --cycle 32500
+picture heat-map matmul-tiled --gpu h100 --grid 1200 --view gpu --cycle 33800
 picture waves matmul-tiled --view timeline --keys 'End Escape*3'
 picture large matmul-tiled --view sm --cycle 3000 --size 160x50 --theme light
 
