@@ -17,6 +17,8 @@ PACKAGES := libcyaml yaml-0.1 jansson ncursesw libzstd
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wvla -Wwrite-strings -Wmissing-prototypes \
 	-Wstrict-prototypes -Wundef -Wformat=2
 CFLAGS ?= -O2 -g
+# `make LTO=` suits a linker that cannot optimise.
+LTO ?= -flto=auto
 # ncursesw asks for an older _XOPEN_SOURCE than we do, so only the libraries' include paths are taken.
 PREPROCESS := -std=c11 -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -DWARPSTEP_VERSION='"$(VERSION)"' -Iinclude \
 	$(shell $(PKG_CONFIG) --cflags-only-I $(PACKAGES) 2>/dev/null) $(CPPFLAGS)
@@ -53,8 +55,16 @@ suites: $(BUILD)/warpstep $(SUITES)
 	@failed=; for suite in $(SUITES); do $$suite || failed="$$failed $$suite"; done; \
 	if [ -n "$$failed" ]; then echo "Failed:$$failed"; exit 1; fi
 
-$(BUILD)/warpstep: $(BUILD)/src/cli/main.o $(BUILD)/libwarpstep.a
-	$(LINK) -o $@ $^ $(LIBRARIES)
+# The released program gets the simulator optimised as a whole, which the suites would take long to link.
+WHOLE_release := $(patsubst %.c,$(BUILD)/%.lto.o,$(wildcard src/sim/*.c))
+
+$(BUILD)/warpstep: $(BUILD)/src/cli/main.o $(WHOLE_$(VARIANT)) $(BUILD)/libwarpstep.a
+	@echo "LINK $@"
+	@$(LINK) $(if $(WHOLE_$(VARIANT)),$(LTO)) -o $@ $^ $(LIBRARIES)
+
+$(BUILD)/src/%.lto.o: src/%.c
+	@mkdir -p $(@D)
+	@$(COMPILE) $(LTO) -c -o $@ $<
 
 $(BUILD)/libwarpstep.a: $(OBJECTS)
 	@rm -f $@

@@ -167,6 +167,7 @@ void plan_decode(struct plan *plan, uint32_t kernel)
 			.frame = op == OP_IF || op >= OP_ELSE ? (uint8_t)instruction->depth : NO_FRAME,
 			.takes_slot = instruction_takes_slot(instruction),
 			.many_names = program->name_count > 64,
+			.fewer_lanes = instruction->lanes > 0 && instruction->lanes < WARP_LANES,
 		};
 		decode_unit(&plan->gpu, instruction, &steps[pc]);
 		if (op == OP_IF || op == OP_ELSE || op == OP_REPEAT || op == OP_WORK)

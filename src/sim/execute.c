@@ -86,9 +86,10 @@ void execute_step(struct sim *sim, struct seat seat)
 	struct warp *warp = seat.warp;
 	const struct step *step = step_of(sim, warp);
 	uint64_t now = sim->gpu->cycle;
-	uint32_t lanes = active_lanes(warp);
 
-	sim->gpu->thread_instructions += step->source->lanes ? MIN(step->source->lanes, lanes) : lanes;
+	if (warp->lanes != UINT32_MAX || step->fewer_lanes)
+		sim->gpu->idle_lanes +=
+			WARP_LANES - MIN(active_lanes(warp), step->fewer_lanes ? step->source->lanes : WARP_LANES);
 	warp->position++;
 	if (step->op > OP_ATOMIC_SHARED) {
 		execute_control(sim, seat, step);

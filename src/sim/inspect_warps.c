@@ -194,7 +194,7 @@ struct sim_totals sim_totals(const struct sim *sim)
 	const struct gpu_state *gpu = sim->gpu;
 	struct line_totals open = {0};
 	struct sim_totals totals = {
-		.thread_instructions = gpu->thread_instructions,
+
 		.dram_bytes = gpu->dram_bytes,
 		.l2_bytes = gpu->l2_bytes,
 		.preemptions = gpu->preemptions,
@@ -219,5 +219,6 @@ struct sim_totals sim_totals(const struct sim *sim)
 		totals.scheduler_active_cycles +=
 			scheduler->active_cycles + (scheduler->active ? gpu->cycle + 1 - scheduler->active_since : 0);
 	}
+	totals.thread_instructions = totals.instructions * WARP_LANES - gpu->idle_lanes;
 	return totals;
 }

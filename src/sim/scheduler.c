@@ -75,7 +75,8 @@ static inline void leave_port(struct scheduler *scheduler, uint32_t port, uint32
 }
 
 /* Runs the warp's next instruction, and charges its port with the cycles for which that makes it unavailable. */
-static inline void issue(struct sim *sim, struct seat seat, uint32_t port_index, uint64_t now)
+static inline __attribute__((always_inline)) void issue(struct sim *sim, struct seat seat, uint32_t port_index,
+                                                        uint64_t now)
 {
 	struct port_state *port = &seat.scheduler->ports[port_index];
 	uint64_t was_free = MAX(port_free_cycle(port), now + 1);

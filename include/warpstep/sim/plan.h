@@ -31,7 +31,8 @@ struct step {
 	uint8_t stall;                    /* machine code: cycles until the warp may issue again; 0: the next */
 	bool takes_slot;
 	bool many_names;
-	bool may_end; /* a warp that is held here might reach the end without issuing again */
+	bool fewer_lanes; /* machine code that ran on part of a warp */
+	bool may_end;     /* a warp that is held here might reach the end without issuing again */
 };
 
 enum { STEP_END = OP_END_WORK + 1, NO_STEP = UINT16_MAX, NO_FRAME = UINT8_MAX };

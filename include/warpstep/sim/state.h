@@ -150,8 +150,9 @@ enum context_mode {
 struct gpu_state {
 	uint64_t cycle;
 	enum sim_status status;
-	uint64_t effort; /* instructions and eventful cycles so far */
-	uint64_t thread_instructions, dram_bytes, l2_bytes, preemptions;
+	uint64_t effort;     /* instructions and eventful cycles so far */
+	uint64_t idle_lanes; /* summed over the instructions issued */
+	uint64_t dram_bytes, l2_bytes, preemptions;
 	uint64_t last_block_event;
 
 	uint64_t queue_due, dispatch_due, dispatch_free; /* when each next has work, and the next placement allowed */

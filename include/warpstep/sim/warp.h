@@ -29,7 +29,7 @@ static inline void warp_make_ready(struct seat seat, uint32_t port_index, uint64
 }
 
 /* Goes on from its current step at cycle `from`: to the next instruction, and to ready once that has its operands. */
-static inline void warp_proceed(struct sim *sim, struct seat seat, uint64_t from)
+static inline __attribute__((always_inline)) void warp_proceed(struct sim *sim, struct seat seat, uint64_t from)
 {
 	struct warp *warp = seat.warp;
 	const struct step *steps = sim->steps, *step = &steps[warp->step];
